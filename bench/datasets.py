@@ -1,0 +1,121 @@
+"""Makes the benchmark data sets, in a cache outside the repository.
+
+Each set is a folder with base.parquet, base.npy, queries.npy and truth.npy.
+Usage: python bench/datasets.py fashion wordnet
+"""
+
+import gzip
+import os
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+CACHE = Path(os.environ.get("ATLATL_BENCH_CACHE", Path.home() / ".cache/atlatl-bench"))
+QUERIES = 2000
+TRUE_NEIGHBOURS = 100
+
+
+@dataclass
+class Source:
+    metric: str
+    vectors: Vectors
+    payload: dict[str, list[str]] = field(default_factory=dict)
+
+
+def fashion() -> Source:
+    """Fashion-MNIST (Zalando Research), from Debian's dataset-fashion-mnist."""
+    folder = Path("/usr/share/datasets/fashion-mnist")
+
+    def images(name: str) -> Vectors:
+        pixels = gzip.decompress((folder / f"{name}-images-idx3-ubyte.gz").read_bytes())
+        return np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, 784).astype(np.float32)
+
+    return Source("l2", np.vstack([images("train"), images("t10k")[:QUERIES]]))
+
+
+def synsets() -> Iterator[tuple[str, str, str]]:
+    for part in ("noun", "verb", "adj", "adv"):
+        for line in Path(f"/usr/share/wordnet/data.{part}").read_text().splitlines():
+            if not line.startswith(" "):
+                fields, gloss = line.split(" | ", 1)
+                yield fields.split()[4].replace("_", " "), part, gloss.strip()
+
+
+def embed(texts: list[str]) -> Vectors:
+    import onnxruntime
+    from huggingface_hub import hf_hub_download
+    from tokenizers import Tokenizer
+
+    model = "Xenova/all-MiniLM-L6-v2"
+    session = onnxruntime.InferenceSession(hf_hub_download(model, "onnx/model.onnx"))
+    tokenizer = Tokenizer.from_file(hf_hub_download(model, "tokenizer.json"))
+    tokenizer.enable_truncation(128)
+    tokenizer.no_padding()
+    tokens = [encoding.ids for encoding in tokenizer.encode_batch(texts)]
+    lengths = np.array([len(ids) for ids in tokens])
+    vectors = np.empty((len(texts), 384), np.float32)
+    # Texts of one length share a batch, so that nothing is padded.
+    for length in np.unique(lengths):
+        same = np.flatnonzero(lengths == length)
+        for rows in np.array_split(same, -(-len(same) // 128)):
+            ids = np.array([tokens[row] for row in rows], np.int64)
+            inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+            vectors[rows] = session.run(None, inputs)[0].mean(axis=1)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
+def wordnet() -> Source:
+    """WordNet 3.0 (Princeton University), from Debian's wordnet-base, embedded by MiniLM."""
+    rows = list(synsets())
+    rows = [rows[i] for i in np.random.default_rng(1).permutation(len(rows))]
+    columns = {name: [row[i] for row in rows] for i, name in enumerate(("word", "pos", "gloss"))}
+    return Source("cosine", embed([f"{word}: {gloss}" for word, _, gloss in rows]), columns)
+
+
+SOURCES: dict[str, Callable[[], Source]] = {"fashion": fashion, "wordnet": wordnet}
+
+
+def true_neighbours(base: Vectors, queries: Vectors) -> NDArray[np.int64]:
+    """Brute force in doubles. The cosine sets have unit length, so L2 ranks them too."""
+    wide = base.astype(np.float64)
+    half_norms = (wide * wide).sum(axis=1) / 2
+    found = []
+    for some in np.array_split(queries, -(-len(queries) // 100)):
+        scores = half_norms - some.astype(np.float64) @ wide.T
+        best = np.argpartition(scores, TRUE_NEIGHBOURS, axis=1)[:, :TRUE_NEIGHBOURS]
+        order = np.take_along_axis(scores, best, axis=1).argsort(axis=1)
+        found.append(np.take_along_axis(best, order, axis=1))
+    return np.vstack(found)
+
+
+def make(name: str) -> Path:
+    """Returns the set's folder, making it first if it is missing."""
+    folder = CACHE / name
+    if (folder / "truth.npy").exists():
+        return folder
+    source = SOURCES[name]()
+    base, queries = source.vectors[:-QUERIES], source.vectors[-QUERIES:]
+    folder.mkdir(parents=True, exist_ok=True)
+    embedding = pa.FixedSizeListArray.from_arrays(base.reshape(-1), base.shape[1])
+    columns = {"id": np.arange(len(base)), "embedding": embedding}
+    payload = {column: values[: len(base)] for column, values in source.payload.items()}
+    pq.write_table(pa.table(columns | payload), folder / "base.parquet", row_group_size=20_000)
+    (folder / "metric").write_text(source.metric)
+    np.save(folder / "base.npy", base)
+    np.save(folder / "queries.npy", queries)
+    np.save(folder / "truth.npy", true_neighbours(base, queries))
+    return folder
+
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:] or SOURCES:
+        print(make(wanted))
