@@ -1,0 +1,171 @@
+package dev.atlatl.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelValidationException;
+import dev.cel.common.CelValidationResult;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.ast.CelExpr.ExprKind.Kind;
+import dev.cel.parser.CelParser;
+import dev.cel.parser.CelParserFactory;
+import dev.cel.parser.CelStandardMacro;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** CEL's syntax, plus column names in backticks, which are encoded as identifiers. */
+final class Syntax {
+  static final int MAX_LENGTH = 65_536;
+  static final int MAX_NESTING = 128;
+
+  static final CelOptions OPTIONS =
+      CelOptions.current()
+          .enablePrattParser(true)
+          .enableReservedIds(false)
+          .populateMacroCalls(true)
+          .enableQuotedIdentifierSyntax(true)
+          .maxExpressionCodePointSize(Integer.MAX_VALUE)
+          .maxParseRecursionDepth(MAX_NESTING)
+          .maxParseErrorRecoveryLimit(2)
+          .enableHeterogeneousNumericComparisons(true)
+          .evaluateCanonicalTypesToNativeValues(true)
+          .comprehensionMaxIterations(Formula.MAX_ITERATIONS)
+          .build();
+
+  private static final CelParser PARSER =
+      CelParserFactory.standardCelParserBuilder()
+          .setOptions(OPTIONS)
+          .setStandardMacros(
+              CelStandardMacro.HAS,
+              CelStandardMacro.ALL,
+              CelStandardMacro.EXISTS,
+              CelStandardMacro.EXISTS_ONE,
+              CelStandardMacro.FILTER)
+          .build();
+
+  /** Ordinary names for a column, which CEL takes for types. */
+  private static final String TYPE_NAMES =
+      "type|int|uint|double|bool|string|bytes|list|map|dyn|null_type";
+
+  private static final Pattern MAY_NEED_ENCODING = Pattern.compile("`|" + TYPE_NAMES);
+  private static final Pattern PLAIN =
+      Pattern.compile("(?!(?:" + TYPE_NAMES + "|true|false|null|in)$|_x_)[A-Za-z_]\\w*");
+  private static final Pattern ENCODED = Pattern.compile("\\b_x_((?:[0-9a-f]{2})++)\\b");
+
+  /** Skips comments, strings and fields. Group 1 is a name in backticks, 2 a type's name. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          String.join(
+              "|",
+              "//[^\\n]*+",
+              "\\b[bB]?[rR](?:'''.*?'''|\"\"\".*?\"\"\"|'[^']*+'|\"[^\"]*+\")",
+              "'''(?:\\\\.|(?!''').)*+(?:''')?",
+              "\"\"\"(?:\\\\.|(?!\"\"\").)*+(?:\"\"\")?",
+              "'(?:\\\\.|[^'\\\\])*+'?",
+              "\"(?:\\\\.|[^\"\\\\])*+\"?",
+              "\\.\\s*+(?:\\w++|`[^`]*+`)",
+              "`((?:[^`]|``)++)`",
+              "\\b(" + TYPE_NAMES + ")\\b(?!\\s*+\\()"),
+          Pattern.DOTALL);
+
+  private Syntax() {}
+
+  static CelAbstractSyntaxTree parse(String cel) {
+    if (cel.length() > MAX_LENGTH) {
+      throw new BadExpression(
+          "it has " + cel.length() + " characters, and the limit is " + MAX_LENGTH + ".");
+    }
+    String encoded =
+        MAY_NEED_ENCODING.matcher(cel).find() ? TOKEN.matcher(cel).replaceAll(Syntax::encode) : cel;
+    return valid(
+        PARSER.parse(encoded),
+        " Write CEL, such as: lang == 'en' && (year >= 2020 || `top pick`), nested at most "
+            + MAX_NESTING
+            + " deep.");
+  }
+
+  static CelAbstractSyntaxTree valid(CelValidationResult result, String remedy) {
+    try {
+      return result.getAst();
+    } catch (CelValidationException e) {
+      String problem = e.getErrors().get(0).getMessage();
+      throw new BadExpression(
+          shorten(problem.replaceAll("\\s*\\(candidates: .*", "")) + "." + remedy);
+    }
+  }
+
+  private static String encode(MatchResult token) {
+    if (token.group(1) != null) {
+      return identifier(token.group(1).replace("``", "`"));
+    }
+    return token.group(2) != null
+        ? identifier(token.group(2))
+        : Matcher.quoteReplacement(token.group());
+  }
+
+  static String identifier(String column) {
+    return PLAIN.matcher(column).matches()
+        ? column
+        : "_x_" + HexFormat.of().formatHex(column.getBytes(UTF_8));
+  }
+
+  static String column(String identifier) {
+    Matcher encoded = ENCODED.matcher(identifier);
+    return encoded.matches()
+        ? new String(HexFormat.of().parseHex(encoded.group(1)), UTF_8)
+        : identifier;
+  }
+
+  /** The identifiers that no macro binds, in order of appearance. */
+  static Set<String> freeIdentifiers(CelExpr expr) {
+    Set<String> found = new LinkedHashSet<>();
+    if (expr.getKind() == Kind.IDENT) {
+      found.add(expr.ident().name());
+    } else if (expr.getKind() == Kind.COMPREHENSION) {
+      CelExpr.CelComprehension loop = expr.comprehension();
+      Set<String> inside = freeIdentifiers(loop.loopStep());
+      inside.removeAll(List.of(loop.iterVar(), loop.accuVar()));
+      found.addAll(freeIdentifiers(loop.iterRange()));
+      found.addAll(inside);
+    } else {
+      children(expr).forEach(child -> found.addAll(freeIdentifiers(child)));
+    }
+    return found;
+  }
+
+  /** The parts that the user wrote; for a macro, its range and then its step. */
+  static List<CelExpr> children(CelExpr expr) {
+    List<CelExpr> children = new ArrayList<>();
+    switch (expr.getKind()) {
+      case SELECT -> children.add(expr.select().operand());
+      case LIST -> children.addAll(expr.list().elements());
+      case CALL -> {
+        expr.call().target().ifPresent(children::add);
+        children.addAll(expr.call().args());
+      }
+      case MAP ->
+          expr.map().entries().forEach(pair -> children.addAll(List.of(pair.key(), pair.value())));
+      case COMPREHENSION ->
+          children.addAll(
+              List.of(expr.comprehension().iterRange(), expr.comprehension().loopStep()));
+      default -> {}
+    }
+    return children;
+  }
+
+  /** The function that it calls, or the empty string. */
+  static String function(CelExpr expr) {
+    return expr.getKind() == Kind.CALL ? expr.call().function() : "";
+  }
+
+  static String shorten(String text) {
+    return text.length() <= 200 ? text : text.substring(0, 200) + "...";
+  }
+}
