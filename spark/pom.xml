@@ -31,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>gg.jte</groupId>
-      <artifactId>jte</artifactId>
+      <artifactId>jte-runtime</artifactId>
       <version>3.2.5</version>
     </dependency>
     <dependency>
@@ -43,6 +43,25 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>3.2.5</version>
+        <configuration>
+          <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <contentType>Html</contentType>
+          <packageName>dev.atlatl.spark.advisor.templates</packageName>
+          <trimControlStructures>true</trimControlStructures>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
