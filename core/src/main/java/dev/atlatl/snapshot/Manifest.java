@@ -5,6 +5,7 @@ import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,14 @@ public record Manifest(
 
   public long rows() {
     return shards.stream().mapToLong(Shard::rows).sum();
+  }
+
+  /** All files but the manifest itself, with paths that are relative to the index. */
+  public List<StoredFile> files() {
+    return Stream.concat(
+            Stream.ofNullable(routing.matrix()),
+            shards.stream().flatMap(shard -> shard.files().stream().map(shard::inIndex)))
+        .toList();
   }
 
   /** The recall that the build measured for a search with default settings. */
