@@ -97,6 +97,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <!-- Even when tests are skipped, other modules must be able to resolve it. -->
+            <configuration>
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

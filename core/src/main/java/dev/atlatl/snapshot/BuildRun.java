@@ -65,6 +65,9 @@ public final class BuildRun implements AutoCloseable {
   /** Stores a file of the whole snapshot, such as {@code centroids.npy}. */
   public StoredFile storeMetadata(String name, byte[] bytes) {
     String path = Layout.metadata(id) + "/" + name;
+    if (Layout.runOf(path).isEmpty()) {
+      throw new IllegalArgumentException("Cleanup would not know " + name + ": add it to Layout");
+    }
     store.storage().write(path, bytes);
     return FileCheck.describe(path, bytes);
   }

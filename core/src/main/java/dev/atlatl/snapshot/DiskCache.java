@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,8 @@ final class DiskCache {
   private final List<Space> spaces = new ArrayList<>();
   private @Nullable ScratchFolder scratch;
   private long bytes;
-  private volatile long reservations;
+  private final AtomicLong clock = new AtomicLong();
+  private volatile long epoch;
   private volatile boolean overfull;
 
   private DiskCache(Key key) {
@@ -53,7 +55,6 @@ final class DiskCache {
    * Makes room for a shard. Waits for other downloads rather than exceed the bound, but never for a
    * lease, which the caller itself may hold.
    */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under the lock.
   synchronized Space reserve(long size) {
     evictDownTo(capacity - size, 0);
     while (bytes + size > capacity && spaces.stream().anyMatch(space -> space.shard == null)) {
@@ -68,10 +69,20 @@ final class DiskCache {
     if (scratch == null) {
       scratch = ScratchFolder.in(parent);
     }
-    Space space = new Space(scratch.path().resolve(Long.toString(++reservations)), size);
+    Space space = new Space(scratch.path().resolve(Long.toString(newEpoch())), size);
     spaces.add(space);
     account(size);
     return space;
+  }
+
+  /**
+   * Only a shard's first use in each epoch is recorded, so that searches of cached shards write
+   * nothing that threads share.
+   */
+  long newEpoch() {
+    long now = clock.incrementAndGet();
+    epoch = now;
+    return now;
   }
 
   private synchronized void evictDownTo(long limit, int keep) {
@@ -126,11 +137,9 @@ final class DiskCache {
       }
     }
 
-    /** Time is counted in reservations, so that searches of cached shards write nothing shared. */
     void used() {
-      long now = reservations;
-      if (lastUsed != now) {
-        lastUsed = now;
+      if (lastUsed < epoch) {
+        lastUsed = clock.incrementAndGet();
       }
       if (overfull) {
         evictDownTo(capacity, 1);

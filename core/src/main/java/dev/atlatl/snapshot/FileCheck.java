@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /** Takes the length and checksum of files, and compares them with a manifest's. */
 final class FileCheck {
@@ -33,6 +35,19 @@ final class FileCheck {
       throw Folders.failure("read", file, e);
     }
     return new StoredFile(path, length, crc.getValue());
+  }
+
+  /** Checks a file of the index: where it lies, or after downloading it if a copy is asked for. */
+  static void fetch(SnapshotStore store, StoredFile file, @Nullable Path copy) {
+    Path local = copy == null ? store.storage().localPath(file.path()).orElseThrow() : copy;
+    String name = store.name(file.path());
+    if (copy != null) {
+      Folders.create(Objects.requireNonNull(copy.getParent()));
+    }
+    if (copy == null ? Files.notExists(local) : !store.storage().download(file.path(), copy)) {
+      throw missing(name);
+    }
+    compare(file, describe(file.path(), local), name);
   }
 
   static void compare(StoredFile expected, StoredFile found, String name) {

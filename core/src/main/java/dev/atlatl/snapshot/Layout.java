@@ -1,7 +1,6 @@
 package dev.atlatl.snapshot;
 
 import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -10,20 +9,25 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The names of an index's files. A run's id begins with its start time, so ids sort by age. */
 final class Layout {
   static final String CURRENT = "_CURRENT";
-  static final List<String> TOP_FOLDERS = List.of("shards", "vector_meta", "leases", "manifests");
+  static final String MANIFESTS = "manifests";
+  static final List<String> TOP_FOLDERS = List.of("shards", "vector_meta", "leases", MANIFESTS);
 
   private static final String TIME = "uuuuMMdd-HHmmss";
   private static final String ID = "(\\d{8}-\\d{6}-[0-9a-f]{8})";
-  private static final Pattern RUN_FILE =
-      Pattern.compile(
-          "(?:shards/|vector_meta/|leases/|manifests/\\d{8}T\\d{6}Z_)run_id=" + ID + "/(.*)",
-          Pattern.DOTALL);
-  private static final Pattern IN_SHARDS =
-      Pattern.compile("(db=\\d+/(attempt=\\d+-[0-9a-f]{8}/.*)?)?", Pattern.DOTALL);
+  private static final String TEMPORARY = "(\\.\\w+\\.tmp)?";
+  private static final List<Pattern> RUN_FILES =
+      Stream.of(
+              "shards/run_id=ID/(db=\\d+/(attempt=\\d+-[0-9a-f]{8}/.*)?)?",
+              "vector_meta/run_id=ID/(\\w+\\.npy" + TEMPORARY + ")?",
+              "leases/run_id=ID/(lease" + TEMPORARY + ")?",
+              "manifests/\\d{8}T\\d{6}Z_run_id=ID/(manifest" + TEMPORARY + ")?")
+          .map(pattern -> Pattern.compile(pattern.replace("ID", ID)))
+          .toList();
 
   private Layout() {}
 
@@ -35,18 +39,13 @@ final class Layout {
     return text.matches(ID);
   }
 
-  static Instant startOf(String run) {
-    return LocalDateTime.parse(run.substring(0, TIME.length()), DateTimeFormatter.ofPattern(TIME))
-        .toInstant(ZoneOffset.UTC);
-  }
-
   /** The run that wrote a listed path, unless it is somebody else's file. */
   static Optional<String> runOf(String path) {
-    Matcher file = RUN_FILE.matcher(path);
-    boolean ours =
-        file.matches()
-            && (!path.startsWith("shards/") || IN_SHARDS.matcher(file.group(2)).matches());
-    return ours ? Optional.of(file.group(1)) : Optional.empty();
+    return RUN_FILES.stream()
+        .map(pattern -> pattern.matcher(path))
+        .filter(Matcher::matches)
+        .map(file -> file.group(1))
+        .findFirst();
   }
 
   static String manifestFolder(String run) {

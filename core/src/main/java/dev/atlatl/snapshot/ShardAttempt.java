@@ -34,11 +34,7 @@ public final class ShardAttempt implements AutoCloseable {
     Optional<Path> inPlace = storage.localPath(path);
     this.scratch = inPlace.isPresent() ? null : ScratchFolder.in(output.options().cacheDir());
     this.folder = scratch == null ? inPlace.get() : scratch.path();
-    try {
-      Files.createDirectories(folder);
-    } catch (IOException e) {
-      throw Folders.failure("create", folder, e);
-    }
+    Folders.create(folder);
   }
 
   /** An empty local folder. All files in it and below it become the shard. */

@@ -1,15 +1,9 @@
 package dev.atlatl.snapshot;
 
-import dev.atlatl.storage.Folders;
 import dev.atlatl.storage.Parallel;
 import java.io.Closeable;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 
 /**
  * The files of one snapshot, published or not, each checked against the manifest before it is used.
@@ -58,7 +52,7 @@ public final class ShardFiles implements Closeable {
 
   /** Makes a pool that opens each shard when it is first needed. */
   public synchronized <T extends Closeable> ShardPool<T> pool(ShardPool.Opener<T> opener) {
-    ShardPool<T> pool = new ShardPool<>(this, opener);
+    ShardPool<T> pool = new ShardPool<>(store, manifest.shards(), opener);
     pools.add(pool);
     return pool;
   }
@@ -66,28 +60,5 @@ public final class ShardFiles implements Closeable {
   @Override
   public synchronized void close() {
     pools.forEach(ShardPool::close);
-  }
-
-  SnapshotStore store() {
-    return store;
-  }
-
-  /** Checks a file of the index where it lies, or after downloading it to {@code copy}. */
-  void check(StoredFile file, Path copy) {
-    Optional<Path> inPlace = store.storage().localPath(file.path());
-    String name = store.name(file.path());
-    if (inPlace.isPresent() ? Files.notExists(inPlace.get()) : !download(file, copy)) {
-      throw FileCheck.missing(name);
-    }
-    FileCheck.compare(file, FileCheck.describe(file.path(), inPlace.orElse(copy)), name);
-  }
-
-  private boolean download(StoredFile file, Path copy) {
-    try {
-      Files.createDirectories(Objects.requireNonNull(copy.getParent()));
-    } catch (IOException e) {
-      throw Folders.failure("create", copy, e);
-    }
-    return store.storage().download(file.path(), copy);
   }
 }

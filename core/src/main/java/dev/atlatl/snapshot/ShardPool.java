@@ -23,7 +23,6 @@ public final class ShardPool<T extends Closeable> implements Closeable {
     T open(Shard shard, Path folder) throws IOException;
   }
 
-  private final ShardFiles files;
   private final SnapshotStore store;
   private final List<Shard> shards;
   private final Opener<T> opener;
@@ -32,12 +31,11 @@ public final class ShardPool<T extends Closeable> implements Closeable {
   private final Object[] openingLocks;
   private volatile boolean closed;
 
-  ShardPool(ShardFiles files, Opener<T> opener) {
-    this.files = files;
-    this.store = files.store();
-    this.shards = files.manifest().shards();
+  ShardPool(SnapshotStore store, List<Shard> shards, Opener<T> opener) {
+    this.store = store;
+    this.shards = shards;
     this.opener = opener;
-    this.cache = store.storage().localPath("").isPresent() ? null : DiskCache.of(store.options());
+    this.cache = store.cache().orElse(null);
     this.open = new AtomicReferenceArray<>(shards.size());
     this.openingLocks = Stream.generate(Object::new).limit(shards.size()).toArray();
   }
@@ -75,7 +73,11 @@ public final class ShardPool<T extends Closeable> implements Closeable {
   }
 
   private void openInParallel(int[] wanted) {
-    long room = cache == null ? Long.MAX_VALUE : cache.capacity();
+    long room = Long.MAX_VALUE;
+    if (cache != null) {
+      room = cache.capacity();
+      cache.newEpoch();
+    }
     List<Integer> fitting = new ArrayList<>();
     for (int shard : Arrays.stream(wanted).distinct().toArray()) {
       room -= shards.get(shard).bytes();
@@ -124,7 +126,10 @@ public final class ShardPool<T extends Closeable> implements Closeable {
       Path folder =
           space == null ? store.storage().localPath(shard.folder()).orElseThrow() : space.folder();
       Parallel.forEach(
-          shard.files(), file -> files.check(shard.inIndex(file), folder.resolve(file.path())));
+          shard.files(),
+          file ->
+              FileCheck.fetch(
+                  store, shard.inIndex(file), space == null ? null : folder.resolve(file.path())));
       opened =
           new OpenShard<>(
               opener.open(shard, folder),

@@ -2,6 +2,7 @@ package dev.atlatl.snapshot;
 
 import dev.atlatl.CorruptIndexException;
 import dev.atlatl.SnapshotNotFoundException;
+import dev.atlatl.UnsupportedFormatException;
 import dev.atlatl.storage.Locations;
 import dev.atlatl.storage.Storage;
 import dev.atlatl.storage.StorageOptions;
@@ -99,6 +100,15 @@ public final class SnapshotStore implements AutoCloseable {
     return file;
   }
 
+  /** For work that must go on beside a damaged snapshot. */
+  Optional<Manifest> readableManifest(String snapshot) {
+    try {
+      return findManifest(snapshot).map(ManifestFile::manifest);
+    } catch (CorruptIndexException | UnsupportedFormatException unreadable) {
+      return Optional.empty();
+    }
+  }
+
   SnapshotNotFoundException nothingPublished() {
     return new SnapshotNotFoundException(
         "No index is published at %s. Check the location, or build one there with `atlatl build`."
@@ -111,6 +121,13 @@ public final class SnapshotStore implements AutoCloseable {
 
   StorageOptions options() {
     return options;
+  }
+
+  /** Where copies of files go, unless they are read in place. */
+  Optional<DiskCache> cache() {
+    return storage.localPath("").isPresent()
+        ? Optional.empty()
+        : Optional.of(DiskCache.of(options));
   }
 
   Pointer pointer() {

@@ -18,6 +18,14 @@ import java.util.function.BiConsumer;
 public final class Folders {
   private Folders() {}
 
+  public static void create(Path folder) {
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw failure("create", folder, e);
+    }
+  }
+
   /** Deletes a folder with all that it holds, if it exists. */
   public static void delete(Path folder) {
     List<Path> parentsFirst = new ArrayList<>();

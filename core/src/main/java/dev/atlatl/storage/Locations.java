@@ -30,17 +30,19 @@ public final class Locations {
       return absolute(pathOfFileUri(location));
     }
     Matcher remote = REMOTE.matcher(location);
-    if (!remote.matches()) {
+    boolean s3 = location.matches("(?is)s3[an]?:/.*");
+    boolean wellFormed = remote.matches();
+    if (!s3 && !wellFormed) {
       return absolute(location);
     }
-    String scheme = remote.group(1).toLowerCase(Locale.ROOT);
-    if (!scheme.matches("s3[an]?")) {
-      return scheme + "://" + remote.group(2) + remote.group(3);
-    }
-    if (!remote.group(2).matches("[\\w.-]+")) {
-      // Not echoed: what stands there may be key:secret@bucket.
+    // Not echoed: what stands there may be key:secret@bucket.
+    if (!wellFormed || !remote.group(2).matches(s3 ? "[\\w.-]+" : "[^:]*(:\\d+)?")) {
       throw new ConfigValidationException(
-          "An S3 location must be s3://bucket/prefix. Give keys and endpoints as storage options.");
+          "A remote location must be like s3://bucket/prefix. Give keys and endpoints as storage"
+              + " options.");
+    }
+    if (!s3) {
+      return remote.group(1).toLowerCase(Locale.ROOT) + "://" + remote.group(2) + remote.group(3);
     }
     return S3 + remote.group(2) + remote.group(3).replaceAll("/+", "/");
   }
