@@ -1,0 +1,141 @@
+package dev.atlatl.cli.table;
+
+import static dev.atlatl.storage.Locations.normalize;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.atlatl.AtlatlException;
+import dev.atlatl.ConfigValidationException;
+import dev.atlatl.storage.StorageOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+
+/** Reads and writes a table that the user named by a path, on disk or S3. */
+public final class Tables {
+  static final String LANCE_SOURCE = "atlatl-lance";
+  private static final String GLOB = "[\\\\*?\\[\\]{}]";
+
+  private final SparkSession spark;
+  private final StorageOptions storage;
+  private final Consumer<String> notes;
+  private final Configuration hadoop;
+
+  /** {@code notes} hears of what the user should know, such as lines that were skipped. */
+  public Tables(SparkSession spark, StorageOptions storage, Consumer<String> notes) {
+    this.spark = spark;
+    this.storage = storage;
+    this.notes = notes;
+    hadoop = spark.sessionState().newHadoopConf();
+  }
+
+  public Dataset<Row> read(String location) throws IOException {
+    return read(location, Set.of());
+  }
+
+  /**
+   * Reads a file, a folder, or the files that match a pattern such as {@code part-*.parquet}.
+   *
+   * @param keys columns that in a CSV file are whole numbers or else text, so that 1.10 stays 1.10
+   */
+  public Dataset<Row> read(String location, Set<String> keys) throws IOException {
+    List<FileStatus> found = find(location);
+    String[] paths = found.stream().map(entry -> escape(entry.getPath())).toArray(String[]::new);
+    return switch (format(location)) {
+      case LANCE -> {
+        if (found.size() > 1) {
+          throw new ConfigValidationException(location + " matches several tables. Name one.");
+        }
+        String table = found.get(0).getPath().toString().replaceFirst("^file:", "");
+        yield spark.read().format(LANCE_SOURCE).options(storage.toMap()).load(normalize(table));
+      }
+      case PARQUET -> spark.read().parquet(paths);
+      case JSON ->
+          spark
+              .read()
+              .option("mode", "FAILFAST")
+              .option("multiLine", isJsonArray(found.get(0)))
+              .json(paths);
+      case CSV -> CsvTable.read(spark, dataFiles(found), keys, notes);
+      case NPY -> NpyTable.read(spark, dataFiles(found));
+    };
+  }
+
+  public TableFormat format(String location) throws IOException {
+    FileStatus first = find(location).get(0);
+    return TableFormat.of(first.getPath().getFileSystem(hadoop), first)
+        .orElseThrow(
+            () ->
+                new ConfigValidationException(
+                    "Cannot tell what kind of table %s is. Give a .lance, .parquet, .jsonl, .csv or .npy file, or a folder of them."
+                        .formatted(location)));
+  }
+
+  /** Lance and Parquet tables are folders. JSON Lines and CSV make one file. */
+  public void write(Dataset<Row> rows, String location, SaveMode mode) throws IOException {
+    new TableWriter(hadoop, storage, normalize(location), mode).write(rows);
+  }
+
+  private List<FileStatus> find(String location) throws IOException {
+    Path path = new Path(normalize(location));
+    FileSystem files = path.getFileSystem(hadoop);
+    FileStatus[] found =
+        files.exists(path) ? new FileStatus[] {files.getFileStatus(path)} : files.globStatus(path);
+    if (found == null || found.length == 0) {
+      throw new AtlatlException(location + " does not exist. Check the path.");
+    }
+    return List.of(found);
+  }
+
+  private List<TableFile> dataFiles(List<FileStatus> found) throws IOException {
+    List<TableFile> result = new ArrayList<>();
+    for (FileStatus entry : found) {
+      FileSystem files = entry.getPath().getFileSystem(hadoop);
+      FileStatus[] children =
+          entry.isFile()
+              ? new FileStatus[] {entry}
+              : files.listStatus(entry.getPath(), TableFormat::isData);
+      Arrays.sort(children);
+      for (FileStatus child : children) {
+        if (child.isDirectory()) {
+          throw new ConfigValidationException(
+              "%s holds folders, which only Parquet and JSON tables may. Use a pattern such as '%s/*/*.csv'."
+                  .formatted(entry.getPath(), entry.getPath()));
+        }
+        if (TableFormat.ofName(child.getPath().getName()).isPresent()) {
+          result.add(new TableFile(child, hadoop));
+        }
+      }
+    }
+    if (result.isEmpty()) {
+      throw new AtlatlException(found.get(0).getPath() + " holds no data files.");
+    }
+    return result;
+  }
+
+  /** Whether it is one array of objects, as many programs write a .json file. */
+  private boolean isJsonArray(FileStatus entry) throws IOException {
+    if (!entry.isFile()) {
+      return false;
+    }
+    try (InputStream in = new TableFile(entry, hadoop).open()) {
+      return new String(in.readNBytes(64), UTF_8).matches("(?s)\uFEFF?\\s*\\[.*");
+    }
+  }
+
+  /** Spark would take these characters in a name for a pattern. */
+  static String escape(Path path) {
+    return path.toString().replaceAll(GLOB, "\\\\$0");
+  }
+}

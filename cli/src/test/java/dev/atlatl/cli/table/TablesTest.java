@@ -1,0 +1,94 @@
+package dev.atlatl.cli.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.atlatl.spark.TestSpark;
+import dev.atlatl.storage.StorageOptions;
+import dev.atlatl.testing.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TablesTest {
+  @TempDir Path folder;
+  private final SparkSession spark = TestSpark.session();
+  private final Tables tables = new Tables(spark, StorageOptions.NONE, note -> {});
+  private final Dataset<Row> rows =
+      spark.range(0, 4, 1, 2).selectExpr("id", "concat(' a,\"', id) as text");
+
+  private List<Row> read(String path) throws IOException {
+    return tables.read(path).orderBy("id").collectAsList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "jsonl", "csv"})
+  void createsAppendsAndOverwrites(String ending) throws IOException {
+    String path = folder.resolve("größe = 5% [a]/t." + ending).toString();
+    tables.write(rows.where("id < 3"), path, SaveMode.ErrorIfExists);
+    assertThatThrownBy(() -> tables.write(rows, path, SaveMode.ErrorIfExists))
+        .hasMessageContaining("--mode");
+    tables.write(rows.where("id = 3"), path, SaveMode.Append);
+    assertThat(read(path)).isEqualTo(rows.collectAsList());
+
+    tables.write(tables.read(path).where("id = 1"), path, SaveMode.Overwrite);
+    assertThat(read(path)).isEqualTo(rows.where("id = 1").collectAsList());
+  }
+
+  @Test
+  void aFailedOverwriteKeepsTheTable() throws IOException {
+    String path = folder.resolve("t.parquet").toString();
+    tables.write(rows, path, SaveMode.ErrorIfExists);
+    assertThatThrownBy(
+            () -> tables.write(rows.selectExpr("1 / (id - 3) as x"), path, SaveMode.Overwrite))
+        .hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThatThrownBy(() -> tables.write(rows.select("id"), path, SaveMode.Append))
+        .hasMessageContaining("has the columns");
+    assertThat(read(path)).hasSize(4);
+    assertThat(folder.toFile().list()).containsExactly("t.parquet");
+  }
+
+  @Test
+  void neverReplacesAFolderOfOtherFiles() throws IOException {
+    Path mine = Files.writeString(folder.resolve("mine.parquet"), "precious");
+    assertThatThrownBy(() -> tables.write(rows, folder.toString(), SaveMode.Overwrite))
+        .hasMessageContaining("Give another path");
+    assertThat(mine).exists();
+  }
+
+  @Test
+  void knowsAFolderByItsContent() throws IOException {
+    rows.write().partitionBy("id").parquet(folder + "/a");
+    rows.write().option("header", true).option("compression", "gzip").csv(folder + "/b");
+    Files.writeString(folder.resolve("c.json"), "[\n{\"id\": 1},\n{\"id\": 2}\n]");
+    assertThat(read(folder + "/a/")).hasSize(4);
+    assertThat(read(folder + "/b")).hasSize(4);
+    assertThat(read(folder + "/b/*.gz")).hasSize(4);
+    assertThat(read(folder + "/c.json")).hasSize(2);
+    assertThatThrownBy(() -> read(folder + "/d")).hasMessageContaining("does not exist");
+  }
+
+  @Test
+  void readsWhatNumpySaves() throws Exception {
+    String script =
+        "import numpy as n; a = n.arange(6).reshape(2, 3); n.save('a', a.astype('f2'));"
+            + "n.save('b', n.asfortranarray(a + 6.0))";
+    Process python =
+        new ProcessBuilder(Programs.python().toString(), "-c", script)
+            .directory(folder.toFile())
+            .start();
+    assertThat(python.waitFor()).isZero();
+    assertThat(read(folder.toString()).stream().map(row -> row.get(0) + " " + row.getList(1)))
+        .containsExactly(
+            "0 [0.0, 1.0, 2.0]", "1 [3.0, 4.0, 5.0]", "2 [6.0, 7.0, 8.0]", "3 [9.0, 10.0, 11.0]");
+  }
+}
