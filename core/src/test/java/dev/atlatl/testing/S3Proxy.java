@@ -66,7 +66,7 @@ public final class S3Proxy implements AutoCloseable {
 
   private void relay(Socket client) {
     try (client;
-        Socket upstream = new Socket("127.0.0.1", URI.create(minio.endpoint()).getPort())) {
+        Socket upstream = new Socket(InetAddress.getLoopbackAddress(), URI.create(minio.endpoint()).getPort())) {
       InputStream in = client.getInputStream();
       OutputStream out = client.getOutputStream();
       String head = readHead(in);
