@@ -8,4 +8,12 @@ import java.io.Serializable;
  * @param breadth how far from the query it looks for candidates
  * @param depth how many of them it scores exactly
  */
-public record Effort(double breadth, double depth) implements Serializable {}
+public record Effort(double breadth, double depth) implements Serializable {
+  /** Recall is measured for this many hits, and one more for the query's own row. */
+  public static final int MEASURED_K = 10;
+
+  /** How much farther than measured a search for k hits must look to keep its recall. */
+  public static double growthFor(int k) {
+    return k <= MEASURED_K + 1 ? 1 : Math.pow((double) k / MEASURED_K, 0.4);
+  }
+}

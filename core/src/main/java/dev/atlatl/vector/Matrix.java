@@ -59,6 +59,26 @@ public final class Matrix implements Serializable {
     return selected;
   }
 
+  /** Subtracts a vector from every row, in place. */
+  public Matrix subtract(float[] vector) {
+    float[] row = new float[dim];
+    for (int r = 0; r < rows; r++) {
+      // Through a copy, because the compiler vectorizes only loops that start at index 0.
+      get(r, row);
+      for (int i = 0; i < dim; i++) {
+        row[i] -= vector[i];
+      }
+      set(r, row);
+    }
+    return this;
+  }
+
+  public Matrix copy() {
+    Matrix copy = new Matrix(rows, dim);
+    System.arraycopy(values, 0, copy.values, 0, values.length);
+    return copy;
+  }
+
   public float[] mean() {
     double[] sum = new double[dim];
     for (int row = 0; row < rows; row++) {

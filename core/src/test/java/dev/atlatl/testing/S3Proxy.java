@@ -66,7 +66,8 @@ public final class S3Proxy implements AutoCloseable {
 
   private void relay(Socket client) {
     try (client;
-        Socket upstream = new Socket(InetAddress.getLoopbackAddress(), URI.create(minio.endpoint()).getPort())) {
+        Socket upstream =
+            new Socket(InetAddress.getLoopbackAddress(), URI.create(minio.endpoint()).getPort())) {
       InputStream in = client.getInputStream();
       OutputStream out = client.getOutputStream();
       String head = readHead(in);

@@ -1,0 +1,77 @@
+package dev.atlatl.cells;
+
+import dev.atlatl.Entry;
+import dev.atlatl.Hit;
+import dev.atlatl.schema.IndexSchema;
+import dev.atlatl.shard.Request;
+import dev.atlatl.shard.Scope;
+import dev.atlatl.shard.Searcher;
+import dev.atlatl.shard.ShardByShard;
+import dev.atlatl.snapshot.Effort;
+import dev.atlatl.snapshot.Manifest;
+import dev.atlatl.snapshot.ShardFiles;
+import dev.atlatl.snapshot.ShardPool;
+import dev.atlatl.vector.Matrix;
+import dev.atlatl.vector.Npy;
+import dev.atlatl.vector.Rotation;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A snapshot of cells shards. It knows every shard's regions, and opens a shard to scan one. */
+final class CellsSearcher implements Searcher {
+  final IndexSchema schema;
+  final Rotation rotation;
+  final ShardPool<CellsShard> pool;
+
+  /** By shard, then by region. */
+  final RegionSummary[][] regions;
+
+  private final Searcher exact;
+
+  CellsSearcher(Manifest manifest, ShardFiles files) {
+    schema = manifest.schema();
+    rotation = new Rotation(schema.dim(), manifest.seed());
+    regions =
+        files.readEach(CellsBackend.REGIONS_FILE).stream()
+            .map(CellsSearcher::summaries)
+            .toArray(RegionSummary[][]::new);
+    pool =
+        files.pool(
+            (shard, folder) -> new CellsShard(folder, schema, Math.toIntExact(shard.rows())));
+    exact = new ShardByShard(pool);
+  }
+
+  @Override
+  public List<Hit> search(Request request) {
+    Effort effort = request.effort();
+    if (effort == null) {
+      return exact.search(request);
+    }
+    try (Probe probe = new Probe(this, request, effort)) {
+      return probe.run();
+    }
+  }
+
+  @Override
+  public List<Entry> find(Object id, Scope scope) {
+    return exact.find(id, scope);
+  }
+
+  @Override
+  public void preload(int[] shards) {
+    pool.preload(shards);
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  private static RegionSummary[] summaries(byte[] file) {
+    Matrix rows = file.length == 0 ? new Matrix(0, 1) : Npy.read(file, CellsBackend.REGIONS_FILE);
+    return IntStream.range(0, rows.rows())
+        .mapToObj(rows::row)
+        .map(RegionSummary::fromRow)
+        .toArray(RegionSummary[]::new);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.atlatl.cells;
+
+import dev.atlatl.schema.Column;
+import dev.atlatl.schema.IndexSchema;
+import dev.atlatl.shard.Row;
+import dev.atlatl.shard.ShardSpec;
+import dev.atlatl.shard.ShardWriter;
+import dev.atlatl.vector.Matrix;
+import dev.atlatl.vector.Npy;
+import dev.atlatl.vector.Rotation;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Streams rows to the shard's file, then clusters and encodes the vectors from there. */
+final class CellsWriter implements ShardWriter {
+  private final IndexSchema schema;
+  private final long seed;
+  private final Path folder;
+  private final SectionWriter file;
+  private final StoredIds.Writer ids;
+  private final List<StoredColumn.Writer> columns = new ArrayList<>();
+  private int rows;
+
+  CellsWriter(ShardSpec spec, Path folder) throws IOException {
+    this.schema = spec.schema();
+    this.seed = spec.seed();
+    this.folder = folder;
+    file = new SectionWriter(folder.resolve(CellsBackend.CELLS_FILE));
+    ids = new StoredIds.Writer(folder, schema);
+    for (Column column : schema.stored()) {
+      columns.add(
+          new StoredColumn.Writer(folder, CellsShard.columnSection(columns.size()), column.type()));
+    }
+  }
+
+  @Override
+  public void write(List<Row> batch) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(schema.dim() * Float.BYTES);
+    FloatBuffer floats = bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+    for (Row row : batch) {
+      floats.put(0, row.vector());
+      file.write(bytes.array());
+      ids.add(row.id(), rows);
+      for (int column = 0; column < columns.size(); column++) {
+        columns.get(column).add(row.stored().get(column));
+      }
+      rows = Math.incrementExact(rows);
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    long vectorsStart = file.sectionStart();
+    file.endSection(StoredVectors.SECTION);
+    ids.moveTo(file);
+    for (StoredColumn.Writer column : columns) {
+      column.moveTo(file);
+    }
+    file.flush();
+    try (MappedFile written = new MappedFile(folder.resolve(CellsBackend.CELLS_FILE))) {
+      writeRegions(new StoredVectors(written, vectorsStart, schema));
+    }
+    file.finish();
+  }
+
+  private void writeRegions(StoredVectors vectors) throws IOException {
+    Rotation rotation = new Rotation(schema.dim(), seed);
+    List<float[]> summaries = new ArrayList<>();
+    for (List<Cell> cells : new Clustering(vectors, seed).regions(rows)) {
+      RegionEncoder encoder = new RegionEncoder(vectors, rotation, cells);
+      encoder.encode().writeTo(file);
+      file.endSection(CellsShard.regionSection(summaries.size()));
+      summaries.add(encoder.summary().toRow());
+    }
+    Files.write(
+        folder.resolve(CellsBackend.REGIONS_FILE),
+        Npy.write(Matrix.of(summaries, rotation.dim() + 1)));
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (file;
+        ids) {
+      for (StoredColumn.Writer column : columns) {
+        column.close();
+      }
+    }
+  }
+}

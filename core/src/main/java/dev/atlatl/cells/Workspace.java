@@ -1,0 +1,66 @@
+package dev.atlatl.cells;
+
+import dev.atlatl.vector.QueryCode;
+import dev.atlatl.vector.Ranking;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The arrays that a thread reuses from one search to the next. They refer to no index. */
+final class Workspace {
+  private static final ThreadLocal<Workspace> OF_THREAD = new ThreadLocal<>();
+
+  /** A rotated query relative to some origin, and its code. */
+  static final class Shifted {
+    final float[] vector;
+    final QueryCode code;
+
+    private Shifted(int dim) {
+      vector = new float[dim];
+      code = new QueryCode(dim);
+    }
+  }
+
+  final float[] vector;
+  final float[] rotated;
+  final Shifted fromCell;
+  final Ranking regions = new Ranking();
+  final Ranking cells = new Ranking();
+  final Ranking candidates = new Ranking();
+  final BlockOrigins cellOrigins = new BlockOrigins();
+  final BlockOrigins candidateOrigins = new BlockOrigins();
+  final LongHeap measuredCells = new LongHeap();
+  final LongSet reranked = new LongSet();
+
+  /** Only written, so that the loads that fill it are not optimized away. */
+  int touched;
+
+  private final List<Shifted> fromRegions = new ArrayList<>();
+
+  private Workspace(int dim, int rotatedDim) {
+    vector = new float[dim];
+    rotated = new float[rotatedDim];
+    fromCell = new Shifted(rotatedDim);
+  }
+
+  static Workspace cleared(int dim, int rotatedDim) {
+    Workspace workspace = OF_THREAD.get();
+    if (workspace == null || workspace.vector.length != dim) {
+      workspace = new Workspace(dim, rotatedDim);
+      OF_THREAD.set(workspace);
+    }
+    workspace.regions.clear();
+    workspace.cells.clear();
+    workspace.candidates.clear();
+    workspace.measuredCells.clear();
+    workspace.reranked.clear();
+    return workspace;
+  }
+
+  /** For the n-th region that a search opens. */
+  Shifted fromRegion(int n) {
+    if (n == fromRegions.size()) {
+      fromRegions.add(new Shifted(rotated.length));
+    }
+    return fromRegions.get(n);
+  }
+}

@@ -1,0 +1,145 @@
+package dev.atlatl.routing;
+
+import dev.atlatl.ConfigValidationException;
+import dev.atlatl.Metric;
+import dev.atlatl.Sharding;
+import dev.atlatl.filter.ShardExpression;
+import dev.atlatl.schema.IndexSchema;
+import dev.atlatl.snapshot.Manifest.Routing;
+import dev.atlatl.snapshot.StoredFile;
+import dev.atlatl.vector.Distance;
+import dev.atlatl.vector.Kernels;
+import dev.atlatl.vector.Matrix;
+import dev.atlatl.vector.Npy;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A strategy made ready for some data: all that its {@link Router} needs. */
+public record RoutingPlan(
+    String strategy, @Nullable String rule, @Nullable Matrix matrix, List<Double> cuts, int shards)
+    implements Serializable {
+
+  /** The plan of a strategy that needs no training. It throws for a faulty CEL expression. */
+  public static Optional<RoutingPlan> byKeys(Sharding sharding, IndexSchema schema) {
+    if (sharding instanceof Sharding.Explicit explicit) {
+      return Optional.of(
+          new RoutingPlan(Router.EXPLICIT, explicit.column(), null, List.of(), sharding.shards()));
+    } else if (sharding instanceof Sharding.Cel cel) {
+      ShardExpression unused = ShardExpression.compile(cel.expression(), schema.context());
+      return Optional.of(
+          new RoutingPlan(Router.CEL, cel.expression(), null, List.of(), sharding.shards()));
+    }
+    return Optional.empty();
+  }
+
+  /** The plan of cluster or lsh, from a sample of valid vectors that is not empty. */
+  public static RoutingPlan train(
+      Sharding sharding,
+      int shards,
+      List<float[]> sample,
+      Census census,
+      IndexSchema schema,
+      long seed) {
+    List<float[]> points = scaled(sample, schema);
+    SplittableRandom random = new SplittableRandom(seed);
+    if (sharding instanceof Sharding.Lsh lsh) {
+      return new RoutingPlan(
+          Router.LSH, null, hyperplanes(lsh, shards, points, schema, random), List.of(), shards);
+    }
+    List<float[]> given = ((Sharding.Cluster) sharding).centroids();
+    if (given.isEmpty()) {
+      return EvenShards.train(points, shards, census, random);
+    }
+    check(given, "Centroid", schema.dim(), schema.metric());
+    List<Double> cuts = IntStream.rangeClosed(0, shards).asDoubleStream().boxed().toList();
+    return new RoutingPlan(
+        Router.CLUSTER, null, Matrix.of(scaled(given, schema), schema.dim()), cuts, shards);
+  }
+
+  public Router router(IndexSchema schema) {
+    return Router.of(new Routing(strategy, rule, null, cuts), matrix, schema, shards);
+  }
+
+  /** Stores the matrix, if there is one, and returns what the manifest says of this plan. */
+  public Routing store(BiFunction<String, byte[], StoredFile> files) {
+    String name = strategy.equals(Router.LSH) ? "hyperplanes.npy" : "centroids.npy";
+    return new Routing(
+        strategy, rule, matrix == null ? null : files.apply(name, Npy.write(matrix)), cuts);
+  }
+
+  /** Seeded hyperplanes pass through the sample's mean, or all rows could lie on one side. */
+  private static Matrix hyperplanes(
+      Sharding.Lsh lsh,
+      int shards,
+      List<float[]> points,
+      IndexSchema schema,
+      SplittableRandom random) {
+    int dim = schema.dim();
+    int leastBits = Integer.SIZE - Integer.numberOfLeadingZeros(shards - 1);
+    // Spare bits even out the shards where their count is no power of two.
+    int bits =
+        lsh.bits() > 0
+            ? lsh.bits()
+            : Math.max(1, leastBits + (Integer.bitCount(shards) == 1 ? 0 : 3));
+    if (bits < leastBits) {
+      throw new ConfigValidationException(
+          bits
+              + " hash bits fill at most "
+              + (1 << bits)
+              + " of "
+              + shards
+              + " shards. Use at least "
+              + leastBits
+              + ".");
+    }
+    if (!lsh.hyperplanes().isEmpty()) {
+      if (lsh.hyperplanes().size() != bits) {
+        throw new ConfigValidationException(
+            "There are "
+                + lsh.hyperplanes().size()
+                + " hyperplanes for "
+                + bits
+                + " hash bits. Leave the hash bits out.");
+      }
+      check(lsh.hyperplanes(), "Hyperplane", dim, Metric.L2);
+      return Matrix.of(
+          lsh.hyperplanes().stream().map(normal -> Arrays.copyOf(normal, dim + 1)).toList(),
+          dim + 1);
+    }
+    float[] mean = Matrix.of(points, dim).mean();
+    Matrix planes = new Matrix(bits, dim + 1);
+    for (int bit = 0; bit < bits; bit++) {
+      float[] plane = new float[dim + 1];
+      for (int i = 0; i < dim; i++) {
+        plane[i] = (float) (random.nextGaussian() / Math.sqrt(dim));
+      }
+      plane[dim] = Kernels.ACTIVE.dot(mean, Arrays.copyOf(plane, dim));
+      planes.set(bit, plane);
+    }
+    return planes;
+  }
+
+  private static List<float[]> scaled(List<float[]> vectors, IndexSchema schema) {
+    return vectors.stream()
+        .map(vector -> Distance.forClustering(vector.clone(), schema.metric()))
+        .toList();
+  }
+
+  private static void check(List<float[]> vectors, String kind, int dim, Metric metric) {
+    for (int i = 0; i < vectors.size(); i++) {
+      String name = kind + " " + i;
+      Distance.problemWith(vectors.get(i), dim, metric)
+          .ifPresent(
+              problem -> {
+                throw new ConfigValidationException(
+                    name + ": " + problem + ". Give vectors like those of the index.");
+              });
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.atlatl.shard;
+
+import dev.atlatl.snapshot.Effort;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checked search, as a backend gets it.
+ *
+ * @param k at least 1, and at most the snapshot's rows
+ * @param effort null for an exact search
+ * @param maxDistance hits lie at most this far; infinite for no limit
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Request(
+    float[] vector, int k, @Nullable Effort effort, float maxDistance, Scope scope) {}

@@ -1,0 +1,75 @@
+package dev.atlatl.vector;
+
+/**
+ * The inner loops, each written once in plain Java and once with the Vector API.
+ *
+ * <p>Lengths called "padded" are multiples of {@link #LANES}, so that no loop needs a tail.
+ */
+public interface Kernels {
+  /** The most lanes of any vector unit. */
+  int LANES = 16;
+
+  /** The fastest kernels that this JVM can run. */
+  Kernels ACTIVE = fastest();
+
+  /** For people: which kernels these are. */
+  String name();
+
+  float dot(float[] a, float[] b);
+
+  float squaredDistance(float[] a, float[] b);
+
+  /** The dot product with one of the {@link HalfVectors}. */
+  float halfDot(float[] a, int[] halves, int offset);
+
+  /** The squared distance to one of the {@link HalfVectors}. */
+  float halfSquaredDistance(float[] a, int[] halves, int offset);
+
+  /** Sets {@code out[r * panels.width() + c]} to the score of row {@code from + r} in column c. */
+  void score(Matrix rows, int from, int count, Panels panels, float[] out);
+
+  /** The position, from the offset, of the first smallest of a padded run of values. */
+  int argmin(float[] values, int offset, int length);
+
+  /** Multiplies a span by the factors, whose length is a power of two, then transforms it. */
+  void hadamard(float[] values, int offset, float[] factors);
+
+  /** Fills the bit planes of a query from {@code floor(value / step) + 8}, cut to 0..15. */
+  void quantize(float[] values, float inverseStep, QueryCode query);
+
+  /**
+   * Writes the estimates of {@code blocks} blocks of {@link SignCodes}, from block {@code from}.
+   */
+  void estimate(int[] codes, int from, int blocks, QueryCode query, float[] out, int offset);
+
+  /** Sets each of 16 values to infinity unless its bit is set. */
+  void keep(float[] values, int offset, int bits);
+
+  /** Sets {@code minima[g]} to the least value whose position is g modulo the padded groups. */
+  void minima(float[] values, int length, float[] minima, int groups);
+
+  /** How many of a padded run of values are at most the limit. */
+  int countAtMost(float[] values, int length, float limit);
+
+  /** Lists the positions of those values, and returns how many there are. */
+  int collectAtMost(float[] values, int length, float limit, int[] positions);
+
+  /** Sets {@code ranks[i]} to the number of keys under key i. The keys are distinct. */
+  void rank(int[] keys, int count, int[] ranks);
+
+  static int padded(int length) {
+    return (length + LANES - 1) & -LANES;
+  }
+
+  private static Kernels fastest() {
+    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+      return new PlainKernels("start Java with --add-modules=jdk.incubator.vector for SIMD");
+    }
+    try {
+      return (Kernels)
+          Class.forName("dev.atlatl.vector.SimdKernels").getDeclaredMethod("ifFaster").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("The SIMD kernels are missing from the jar", e);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.atlatl.vector;
+
+import java.util.Arrays;
+
+/**
+ * A list of scores that gives their positions from the smallest up, and sorts only as many as are
+ * asked for. Infinite scores are never given.
+ */
+public final class Ranking {
+  private static final Kernels KERNELS = Kernels.ACTIVE;
+  private static final int INDEX_BITS = 8;
+
+  private float[] scores = new float[1024];
+  private int[] positions = new int[1024];
+  private int length;
+
+  private float[] minima = new float[256];
+  private final int[] keys = new int[1 << INDEX_BITS];
+  private final int[] ranks = new int[1 << INDEX_BITS];
+  private long[] sorted = new long[1 << INDEX_BITS];
+  private int taken;
+  private int ready;
+  private int batch;
+
+  public void clear() {
+    length = 0;
+    start(0);
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** Makes room for a padded run of scores, and returns where it starts in {@link #scores}. */
+  public int extend(int count) {
+    if (length + count > scores.length) {
+      scores = Arrays.copyOf(scores, 2 * (length + count));
+      positions = new int[scores.length];
+    }
+    length += count;
+    return length - count;
+  }
+
+  public float[] scores() {
+    return scores;
+  }
+
+  /** Starts on the scores that were not given yet. About this many will be asked for. */
+  public void start(int expected) {
+    batch = expected;
+    taken = 0;
+    ready = 0;
+  }
+
+  /** The smallest score that was not given yet, or infinity. */
+  public float peek() {
+    if (taken == ready && batch > 0) {
+      sortNextBatch();
+    }
+    return taken == ready ? Float.POSITIVE_INFINITY : scores[(int) sorted[taken]];
+  }
+
+  /** The position of the score that {@link #peek} returned. */
+  public int take() {
+    int position = (int) sorted[taken++];
+    scores[position] = Float.POSITIVE_INFINITY;
+    return position;
+  }
+
+  /** A limit that at least {@code count} of the scores, and not many more, stay within. */
+  public float limitOf(int count) {
+    // The count-th smallest of some group minima is such a limit, and far cheaper to find.
+    int groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * 2L);
+    if (groups > minima.length) {
+      minima = new float[groups];
+    }
+    KERNELS.minima(scores, length, minima, groups);
+    if (KERNELS.countAtMost(minima, groups, Float.MAX_VALUE) <= count) {
+      return Float.MAX_VALUE;
+    }
+    float low = minima[KERNELS.argmin(minima, 0, groups)];
+    float high = low;
+    for (int group = 0; group < groups; group++) {
+      high = minima[group] > high && minima[group] <= Float.MAX_VALUE ? minima[group] : high;
+    }
+    for (int round = 0; round < 24; round++) {
+      float middle = low / 2 + high / 2;
+      int within = KERNELS.countAtMost(minima, groups, middle);
+      if (within < count) {
+        low = middle;
+      } else if (within > count + count / 8) {
+        high = middle;
+      } else {
+        return middle;
+      }
+    }
+    return high;
+  }
+
+  private void sortNextBatch() {
+    taken = 0;
+    float limit = limitOf(batch);
+    ready = KERNELS.collectAtMost(scores, length, limit, positions);
+    batch = limit == Float.MAX_VALUE ? 0 : (int) Math.min(length, 2L * batch);
+    if (ready > keys.length) {
+      sortMany();
+    } else {
+      sortFew();
+    }
+  }
+
+  /** Counts ranks in SIMD. An index takes each key's low bits, so near ties may swap. */
+  private void sortFew() {
+    for (int i = 0; i < ready; i++) {
+      keys[i] = (orderedBits(scores[positions[i]]) & -keys.length) | i;
+    }
+    KERNELS.rank(keys, ready, ranks);
+    for (int i = 0; i < ready; i++) {
+      sorted[ranks[i]] = positions[i];
+    }
+  }
+
+  private void sortMany() {
+    if (ready > sorted.length) {
+      sorted = new long[2 * ready];
+    }
+    for (int i = 0; i < ready; i++) {
+      sorted[i] = (long) orderedBits(scores[positions[i]]) << Integer.SIZE | positions[i];
+    }
+    Arrays.sort(sorted, 0, ready);
+  }
+
+  /** An int that orders as the score does. */
+  public static int orderedBits(float score) {
+    return flipNegative(Float.floatToRawIntBits(score));
+  }
+
+  public static float fromOrderedBits(int bits) {
+    return Float.intBitsToFloat(flipNegative(bits));
+  }
+
+  private static int flipNegative(int bits) {
+    return bits ^ (bits >> 31 >>> 1);
+  }
+}

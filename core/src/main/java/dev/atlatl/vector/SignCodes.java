@@ -1,0 +1,68 @@
+package dev.atlatl.vector;
+
+import static dev.atlatl.vector.Kernels.LANES;
+
+import java.util.Arrays;
+
+/**
+ * Vectors as one sign per dimension (RaBitQ; Gao and Long, SIGMOD 2024). For a rotated vector r
+ * with signs s and {@code f = |r|² / |r|₁}, {@code <r, y> ≈ f <s, y>} for any y.
+ *
+ * <p>A block holds 16 vectors, interleaved: their first words, their second words and so on, then
+ * their biases and their factors f. Bit b of word w is the sign of value {@code b * words + w}.
+ */
+public final class SignCodes {
+  /** The estimate of {@code <r, y>} errs by about this, times {@code f |y|}. */
+  public static final float DEVIATION = 0.6f;
+
+  private final int words;
+  private final int[] codes;
+
+  /** Every slot starts as padding, whose estimate is infinite. */
+  public SignCodes(int blocks, int dim) {
+    words = dim / Integer.SIZE;
+    codes = new int[blocks * blockLength(words)];
+    for (int block = 0; block < blocks; block++) {
+      int biases = block * blockLength(words) + words * LANES;
+      Arrays.fill(codes, biases, biases + LANES, Float.floatToRawIntBits(Float.POSITIVE_INFINITY));
+    }
+  }
+
+  public static int blocksFor(int vectors) {
+    return Kernels.padded(vectors) / LANES;
+  }
+
+  static int blockLength(int words) {
+    return (words + 2) * LANES;
+  }
+
+  /**
+   * Encodes r so that a query y is estimated as {@code bias - <r, y - origin>}, plus its own base.
+   */
+  public void set(int slot, float[] r, float bias, float[] origin) {
+    int at = slot / LANES * blockLength(words) + slot % LANES;
+    float squares = 0;
+    float magnitudes = 0;
+    float alongOrigin = 0;
+    for (int word = 0; word < words; word++) {
+      int code = 0;
+      for (int bit = 0; bit < Integer.SIZE; bit++) {
+        float value = r[bit * words + word];
+        int negative = Float.floatToRawIntBits(value) & Integer.MIN_VALUE;
+        code |= ~negative >>> 31 << bit;
+        squares += value * value;
+        magnitudes += Math.abs(value);
+        alongOrigin +=
+            Float.intBitsToFloat(Float.floatToRawIntBits(origin[bit * words + word]) ^ negative);
+      }
+      codes[at + word * LANES] = code;
+    }
+    float factor = magnitudes == 0 ? 0 : squares / magnitudes;
+    codes[at + words * LANES] = Float.floatToRawIntBits(bias + factor * alongOrigin);
+    codes[at + (words + 1) * LANES] = Float.floatToRawIntBits(factor);
+  }
+
+  public int[] array() {
+    return codes;
+  }
+}
