@@ -22,6 +22,7 @@
     <module>sqlite</module>
     <module>spark</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -238,6 +239,9 @@
           <name>env.CI</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -255,7 +259,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
