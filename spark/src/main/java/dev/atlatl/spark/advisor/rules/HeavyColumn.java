@@ -1,0 +1,128 @@
+package dev.atlatl.spark.advisor.rules;
+
+import dev.atlatl.spark.advisor.cost.Units;
+import dev.atlatl.spark.advisor.plan.Column;
+import dev.atlatl.spark.advisor.plan.Operator;
+import dev.atlatl.spark.advisor.plan.Query;
+import dev.atlatl.spark.advisor.plan.Source;
+import dev.atlatl.spark.advisor.plan.Step;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A large value that a shuffle carries although nothing reads it until afterwards. */
+final class HeavyColumn {
+  /** Below this, fetching a value by its row id costs more than carrying it. */
+  private static final double MIN_VALUE_BYTES = 512;
+
+  private static final double MIN_SHARE = 0.5;
+  private static final String EXTENSIONS = "dev.atlatl.spark.AtlatlExtensions";
+
+  private HeavyColumn() {}
+
+  static Stream<Finding> find(Evidence evidence) {
+    return evidence.each(Operator.SHUFFLE, (query, shuffle) -> check(query, shuffle, evidence));
+  }
+
+  private static Optional<Finding> check(Query query, Step shuffle, Evidence evidence) {
+    return Cargo.of(shuffle, evidence, column -> rides(column, shuffle, evidence))
+        .filter(cargo -> cargo.share() >= MIN_SHARE && cargo.valueBytes() >= MIN_VALUE_BYTES)
+        .map(
+            cargo -> {
+              Column heaviest =
+                  cargo.columns().stream()
+                      .max(Comparator.comparingDouble(c -> evidence.costs().of(shuffle, c).share()))
+                      .orElseThrow();
+              Remedy remedy = remedy(query, shuffle, heaviest);
+              String message =
+                  "%s, at %s a row, and the %s never reads it. %s"
+                      .formatted(
+                          cargo.describe(),
+                          Units.bytes(cargo.valueBytes()),
+                          shuffle.operation(),
+                          remedy.text());
+              return new Finding(
+                  Kind.HEAVY_COLUMN, message, remedy.fix(), cargo.bytes(), 0, List.of(query.id()));
+            });
+  }
+
+  private static boolean rides(Column column, Step shuffle, Evidence evidence) {
+    if (column.fixedWidth() || (column.source() == null && !isSelected(column, shuffle))) {
+      return false;
+    }
+    Trail trail = Trail.of(shuffle, column, evidence.workload());
+    return !NarrowColumns.canGo(trail, shuffle)
+        && trail.uses().stream()
+            .map(Trail.Use::step)
+            .allMatch(step -> step.is(Operator.PROJECT) || step.is(Operator.PYTHON_UDF));
+  }
+
+  /** Whether a select computes the column row by row, so that it could do so later. */
+  private static boolean isSelected(Column column, Step shuffle) {
+    return shuffle
+        .tree()
+        .filter(step -> step.is(Operator.PROJECT))
+        .flatMap(step -> step.expressions().stream())
+        .anyMatch(expression -> expression.startsWith(column.origin() + " AS "));
+  }
+
+  private static Remedy remedy(Query query, Step shuffle, Column column) {
+    Source source = column.source();
+    String frame = Code.frame(shuffle);
+    if (source == null) {
+      return new Remedy(
+          "Late fetch does not apply to a computed column. If its inputs are smaller, shuffle those"
+              + " and compute it afterwards.",
+          "%s.%s(...).withColumn(%s, expr(%s))"
+              .formatted(
+                  frame,
+                  shuffle.operation(),
+                  Code.string(column.name()),
+                  Code.string(Code.sql(column.origin()))));
+    }
+    if (source.format().equals(Source.CACHE)) {
+      return new Remedy(
+          "Late fetch does not apply to a cached column. Keep the table in Lance, cache its light"
+              + " columns, and fetch this one at the end.",
+          "table.fetch(result, " + Code.string(column.name()) + ")");
+    }
+    if (!source.format().equals(Source.LANCE)) {
+      return new Remedy(
+          "Late fetch does not apply, because it comes from %s and not from Lance. Store the table as Lance once, with Atlatl's extensions on, and only row ids are shuffled."
+              .formatted(source.label()),
+          "%s.write.format(\"lance\").save(path); %s = spark.read.format(\"lance\").load(path)"
+              .formatted(frame, frame));
+    }
+    return lanceRemedy(query, column);
+  }
+
+  private static Remedy lanceRemedy(Query query, Column column) {
+    if (!query.setting(Query.EXTENSIONS, "").contains(EXTENSIONS)) {
+      return new Remedy(
+          "Late fetch did not apply, because Atlatl's extensions are not loaded.",
+          "--conf " + Query.EXTENSIONS + "=" + EXTENSIONS);
+    }
+    String mode = query.setting(Query.LATE_FETCH, "auto");
+    if (mode.equalsIgnoreCase("off")) {
+      return new Remedy(
+          "Late fetch did not apply, because it is turned off.", Code.setting(Query.LATE_FETCH, "auto"));
+    }
+    boolean forced = mode.equalsIgnoreCase("always");
+    String reason =
+        query
+            .lateFetchReasons()
+            .getOrDefault(
+                column.origin(),
+                forced
+                    ? "the rewrite cannot carry row ids through this plan"
+                    : "its cost model expected no gain in time, or cannot carry row ids through this plan");
+    return forced
+        ? new Remedy(
+            "Late fetch did not apply: " + reason + ". Fetch the column by hand.",
+            "table.fetch(result, " + Code.string(column.origin()) + ")")
+        : new Remedy(
+            "Late fetch did not apply: " + reason + ". Forcing it moves fewer bytes; time both ways.",
+            Code.setting(Query.LATE_FETCH, "always"));
+  }
+}

@@ -1,0 +1,4 @@
+package dev.atlatl.spark.advisor.rules;
+
+/** What to do, in words and as code. */
+record Remedy(String text, String fix) {}

@@ -1,0 +1,210 @@
+package dev.atlatl.spark.advisor.sample;
+
+import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
+import java.util.Iterator;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.LimitExec;
+import org.apache.spark.sql.execution.LocalLimitExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.window.WindowExecBase;
+import org.apache.spark.sql.types.ObjectType;
+import org.slf4j.LoggerFactory;
+
+/** Runs one operator on the samples of its inputs, and scales the result to the whole input. */
+final class Operators {
+  /** So many matches between two samples give a join's size to within about a fifth. */
+  private static final int MIN_MATCHES = 30;
+
+  private final Set<String> notes;
+
+  Operators(Set<String> notes) {
+    this.notes = notes;
+  }
+
+  Sample apply(SparkPlan plan, List<Sample> inputs) {
+    Sample input = inputs.get(0);
+    if (plan instanceof UnionExec) {
+      return union(inputs);
+    } else if (plan instanceof BaseJoinExec join) {
+      return join(plan, join, inputs);
+    } else if (plan instanceof CoalesceExec coalesce) {
+      return input.in(Math.min(input.partitions(), coalesce.numPartitions()));
+    } else if (plan instanceof FilterExec) {
+      return filter(plan, input);
+    }
+    Optional<Reservoir.Draw> result = run(plan, inputs);
+    if (result.isEmpty()) {
+      List<UnsafeRow> rows = Plans.reshape(input.rows(), Plans.list(inputsOf(plan).get(0).output()), plan.output());
+      return input.with(rows, input.total()).atBest(Fidelity.ROUGH);
+    }
+    Sample output = input.with(result.get().rows(), result.get().count() * input.weight());
+    Fidelity ofGroups = input.isComplete() ? Fidelity.UNIFORM : Fidelity.ROUGH;
+    if (plan instanceof BaseAggregateExec aggregate) {
+      return aggregate(aggregate, input, output).atBest(ofGroups);
+    } else if (plan instanceof LimitExec limit && limit.limit() >= 0) {
+      int copies = plan instanceof LocalLimitExec ? input.partitions() : 1;
+      return output.with(output.rows(), Math.min(input.total(), (double) limit.limit() * copies));
+    } else if (plan instanceof TakeOrderedAndProjectExec top) {
+      return output.with(output.rows(), Math.min(input.total(), top.limit())).atBest(ofGroups);
+    } else if (plan instanceof SortExec) {
+      return output.withGroups(input.groups());
+    }
+    return plan instanceof WindowExecBase ? output.atBest(ofGroups) : output;
+  }
+
+  private Sample filter(SparkPlan filter, Sample input) {
+    Optional<Reservoir.Draw> result =
+        input.fidelity() == Fidelity.ROUGH ? Optional.empty() : run(filter, List.of(input));
+    if (result.isEmpty() || input.rows().isEmpty()) {
+      return input;
+    }
+    boolean missed = result.get().count() == 0 && !input.isComplete();
+    double share = (missed ? 0.5 : result.get().count()) / input.rows().size();
+    Sample output = input.with(missed ? input.rows() : result.get().rows(), share * input.total());
+    return output.keeping(share).atBest(missed ? Fidelity.ROUGH : Fidelity.UNIFORM);
+  }
+
+  private static Sample aggregate(BaseAggregateExec aggregate, Sample input, Sample output) {
+    boolean partial = aggregate.requiredChildDistributionExpressions().isEmpty();
+    double groups = input.groups() > 0 && !partial ? input.groups() : groups(aggregate, input);
+    if (!partial) {
+      return output.with(output.rows(), groups);
+    }
+    // Each partition gives a row for each group that occurs in it.
+    int partitions = Math.max(1, input.partitions());
+    double occurs = 1 - Math.pow(1 - 1.0 / partitions, input.total() / Math.max(1, groups));
+    return output.with(output.rows(), partitions * groups * occurs).withGroups(groups);
+  }
+
+  /** Chao's estimate of unseen groups from those seen once and twice (Scand. J. Statist., 1984). */
+  private static double groups(BaseAggregateExec aggregate, Sample input) {
+    Collection<Long> sizes =
+        input.rows().stream()
+            .map(Plans.evaluator(Plans.list(aggregate.groupingExpressions()).stream().map(Expression.class::cast).toList(), aggregate.child().output()))
+            .collect(Collectors.groupingBy(key -> key, Collectors.counting()))
+            .values();
+    double once = sizes.stream().filter(size -> size == 1).count();
+    double twice = sizes.stream().filter(size -> size == 2).count();
+    if (input.isComplete()) {
+      return sizes.size();
+    }
+    double seenShare = 1 / input.weight();
+    double unseen = once == 0 ? 0 : once * once / (2 * twice + once * seenShare / Math.max(1e-9, 1 - seenShare));
+    return Math.min(input.total(), sizes.size() + unseen);
+  }
+
+  private Sample join(SparkPlan plan, BaseJoinExec join, List<Sample> inputs) {
+    Sample left = inputs.get(0);
+    Sample right = inputs.get(1);
+    Sample larger = left.total() / left.kept() >= right.total() / right.kept() ? left : right;
+    Sample smaller = larger.equals(left) ? right : left;
+    String type = join.joinType().toString();
+    boolean inner = type.equals("Inner") || type.equals("Cross");
+    boolean exact =
+        (right.isComplete() && (left.isComplete() || !type.matches("(Right|Full)Outer")))
+            || (left.isComplete() && (inner || type.equals("RightOuter")));
+    Fidelity fidelity = left.fidelity().worse(right.fidelity());
+    if (fidelity != Fidelity.ROUGH && (exact || (inner && fidelity == Fidelity.UNIFORM))) {
+      Optional<Reservoir.Draw> result = run(plan, inputs);
+      int enough = left.isComplete() && right.isComplete() ? 0 : exact ? 1 : MIN_MATCHES;
+      if (result.isPresent() && result.get().count() >= enough) {
+        double total = result.get().count() * left.weight() * right.weight();
+        return larger.with(result.get().rows(), total).keeping(Math.min(1, total / Math.max(1, larger.total()))).atBest(fidelity);
+      }
+    }
+    // Two samples rarely share keys. Assume that each row of the larger table has one partner.
+    double total;
+    if (inner) {
+      total = join.leftKeys().isEmpty() ? left.total() * right.total() : larger.total() * smaller.kept();
+    } else {
+      total = type.equals("RightOuter") ? right.total() : type.equals("FullOuter") ? larger.total() : left.total();
+    }
+    return larger.with(pairs(plan, left, right), total).atBest(Fidelity.ROUGH);
+  }
+
+  private static List<UnsafeRow> pairs(SparkPlan join, Sample left, Sample right) {
+    int count = Math.min(left.rows().size(), right.rows().size());
+    List<UnsafeRow> lefts = left.spaced(count);
+    List<UnsafeRow> rights = right.spaced(count);
+    return Plans.reshape(
+        IntStream.range(0, count).mapToObj(i -> new JoinedRow(lefts.get(i), rights.get(i))).toList(),
+        Plans.list(join.children()).stream().flatMap(side -> Plans.list(side.output()).stream()).toList(),
+        join.output());
+  }
+
+  private static Sample union(List<Sample> inputs) {
+    double weight = inputs.stream().mapToDouble(Sample::weight).max().orElseThrow();
+    return new Sample(
+        inputs.stream().flatMap(s -> s.spaced(Math.round(s.total() / weight)).stream()).toList(),
+        inputs.stream().mapToDouble(Sample::total).sum(),
+        inputs.stream().mapToInt(Sample::partitions).sum(),
+        1,
+        0,
+        inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
+  }
+
+  private Optional<Reservoir.Draw> run(SparkPlan plan, List<Sample> inputs) {
+    if (Plans.list(plan.expressions()).stream().anyMatch(Plans::hasSubquery)) {
+      notes.add("Subqueries were not run, so the estimates ignore conditions that use them.");
+      return Optional.empty();
+    }
+    try {
+      SparkPlan onSamples = onSamples(plan, inputs.iterator());
+      return Optional.of(Reservoir.draw(onSamples.execute().toJavaRDD(), plan.schema(), Integer.MAX_VALUE));
+    } catch (Exception e) {
+      // Made-up rows can break an expression that the real ones satisfy.
+      notes.add(plan.nodeName() + " failed on the sample, so the estimates after it are rough.");
+      LoggerFactory.getLogger(Operators.class).debug("{} failed on the sample", plan.nodeName(), e);
+      return Optional.empty();
+    }
+  }
+
+  /** The operators whose samples this one needs. JVM objects cannot be sampled, so it skips those. */
+  static List<SparkPlan> inputsOf(SparkPlan plan) {
+    return Plans.list(plan.children()).stream()
+        .flatMap(child -> givesObjects(child) ? inputsOf(child).stream() : Stream.of(child))
+        .toList();
+  }
+
+  static boolean givesObjects(SparkPlan plan) {
+    return Plans.list(plan.output()).stream().anyMatch(c -> c.dataType() instanceof ObjectType);
+  }
+
+  private static SparkPlan onSamples(SparkPlan plan, Iterator<Sample> inputs) {
+    List<SparkPlan> children = new ArrayList<>();
+    for (SparkPlan child : Plans.list(plan.children())) {
+      children.add(givesObjects(child) ? onSamples(child, inputs) : standIn(child, inputs.next()));
+    }
+    return plan.withNewChildren(Plans.seq(children));
+  }
+
+  private static SparkPlan standIn(SparkPlan child, Sample sample) {
+    SparkPlan rows = new SampleExec(child.output(), sample.rows());
+    SparkPlan exchange = Plans.unwrap(child);
+    if (exchange instanceof ReusedExchangeExec reused) {
+      exchange = reused.child();
+    }
+    return exchange instanceof BroadcastExchangeExec
+        ? exchange.withNewChildren(Plans.seq(List.of(rows)))
+        : rows;
+  }
+}

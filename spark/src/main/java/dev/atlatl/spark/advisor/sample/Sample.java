@@ -1,0 +1,66 @@
+package dev.atlatl.spark.advisor.sample;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
+/**
+ * Some of the rows that leave an operator.
+ *
+ * @param total the estimated number of all its rows
+ * @param partitions how many partitions they lie in
+ * @param kept the share of the tables' rows that filters have left
+ * @param groups after the first half of an aggregate, the rows that the second will give; else 0
+ */
+record Sample(
+    List<UnsafeRow> rows, double total, int partitions, double kept, double groups, Fidelity fidelity) {
+
+  /** How far the rows can be trusted, from most to least. */
+  enum Fidelity {
+    /** Each row had the same chance. */
+    UNIFORM,
+    /** Real rows, from some of the partitions. */
+    CLUSTERED,
+    /** The right widths, but made-up values, such as the sums of a sample. */
+    ROUGH;
+
+    Fidelity worse(Fidelity other) {
+      return compareTo(other) > 0 ? this : other;
+    }
+  }
+
+  /** How many rows each sampled one stands for. */
+  double weight() {
+    return rows.isEmpty() ? 1 : total / rows.size();
+  }
+
+  boolean isComplete() {
+    return fidelity == Fidelity.UNIFORM && rows.size() >= total - 0.5;
+  }
+
+  Sample with(List<UnsafeRow> newRows, double newTotal) {
+    return new Sample(newRows, newTotal, partitions, kept, 0, fidelity);
+  }
+
+  Sample in(int newPartitions) {
+    return new Sample(rows, total, newPartitions, kept, groups, fidelity);
+  }
+
+  Sample keeping(double share) {
+    return new Sample(rows, total, partitions, kept * share, groups, fidelity);
+  }
+
+  Sample withGroups(double newGroups) {
+    return new Sample(rows, total, partitions, kept, newGroups, fidelity);
+  }
+
+  Sample atBest(Fidelity other) {
+    return new Sample(rows, total, partitions, kept, groups, fidelity.worse(other));
+  }
+
+  /** Up to {@code count} of the rows, evenly spaced. */
+  List<UnsafeRow> spaced(long count) {
+    int size = (int) Math.min(count, rows.size());
+    return IntStream.range(0, size).mapToObj(i -> rows.get((int) ((long) i * rows.size() / size))).toList();
+  }
+}
