@@ -59,10 +59,14 @@ final class CleanupCommand extends AdminCommand {
     output()
         .object(
             Json.object(
-                "dry_run", dryRun,
-                "bytes", new Bytes(report.bytes()),
-                "removed", report.removed().stream().map(CleanupCommand::row).toList(),
-                "running", report.running().stream().map(RunningBuild::snapshot).toList()));
+                "dry_run",
+                dryRun,
+                "bytes",
+                new Bytes(report.bytes()),
+                "removed",
+                report.removed().stream().map(CleanupCommand::row).toList(),
+                "running",
+                report.running().stream().map(RunningBuild::snapshot).toList()));
   }
 
   private static Map<String, @Nullable Object> row(Removal removal) {
@@ -76,7 +80,10 @@ final class CleanupCommand extends AdminCommand {
   private Duration age(String text) {
     Matcher age = AGE.matcher(text.equals("0") ? "0s" : text);
     if (!age.matches()) {
-      throw wrongCall("--older-than takes a whole number and a unit, such as 30m, 12h or 7d, not '" + text + "'.");
+      throw wrongCall(
+          "--older-than takes a whole number and a unit, such as 30m, 12h or 7d, not '"
+              + text
+              + "'.");
     }
     long count = Long.parseLong(age.group(1));
     return switch (age.group(2)) {

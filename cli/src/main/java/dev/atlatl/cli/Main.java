@@ -42,11 +42,12 @@ public final class Main {
     OutputStream stdout = new FileOutputStream(FileDescriptor.out);
     // Libraries that print must not mix their lines into the results.
     System.setOut(System.err);
-    System.exit(run(stdout, System.err, args));
+    System.exit(
+        run(new PrintWriter(stdout, false, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
   }
 
   /** Returns 0 on success, 2 on a wrong call, and 1 otherwise. */
-  static int run(OutputStream stdout, OutputStream stderr, String... args) {
+  static int run(PrintWriter stdout, PrintWriter stderr, String... args) {
     CommandLine cli = new CommandLine(new Main());
     boolean named = args.length > 0 && COMMANDS.contains(args[0]);
     for (String name : named ? List.of(args[0]) : COMMANDS) {
@@ -57,8 +58,8 @@ public final class Main {
       }
     }
     cli.getCommandSpec().version("atlatl " + Main.class.getPackage().getImplementationVersion());
-    cli.setOut(new PrintWriter(stdout, false, UTF_8))
-        .setErr(new PrintWriter(stderr, true, UTF_8))
+    cli.setOut(stdout)
+        .setErr(stderr)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)

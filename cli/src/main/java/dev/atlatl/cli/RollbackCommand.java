@@ -8,7 +8,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "rollback",
     description = "Make an earlier snapshot current again.",
-    footer = {"  atlatl rollback pages-index", "  atlatl rollback pages-index 20270102-114200-5f0c2a91"})
+    footer = {
+      "  atlatl rollback pages-index",
+      "  atlatl rollback pages-index 20270102-114200-5f0c2a91"
+    })
 final class RollbackCommand extends AdminCommand {
   @Parameters(
       index = "1",

@@ -15,7 +15,11 @@ import picocli.CommandLine.Option;
     description = "Read every file of a snapshot and check its length and checksum.",
     footer = "  atlatl verify pages-index")
 final class VerifyCommand extends AdminCommand {
-  @Option(names = "--snapshot", order = 1, paramLabel = "ID", description = "Default: the current one.")
+  @Option(
+      names = "--snapshot",
+      order = 1,
+      paramLabel = "ID",
+      description = "Default: the current one.")
   private @Nullable String snapshot;
 
   @Override

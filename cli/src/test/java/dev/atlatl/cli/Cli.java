@@ -1,12 +1,12 @@
 package dev.atlatl.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.ByteArrayOutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,15 +17,17 @@ public record Cli(int exit, String out, String err) {
 
   /** An argument that is a list stands for its elements. */
   public static Cli run(Object... args) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    String[] words =
-        Arrays.stream(args)
-            .flatMap(arg -> arg instanceof List<?> list ? list.stream() : Stream.of(arg))
-            .map(String::valueOf)
-            .toArray(String[]::new);
-    int exit = Main.run(out, err, words);
-    return new Cli(exit, out.toString(UTF_8), err.toString(UTF_8));
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] words = words(Arrays.asList(args)).toArray(String[]::new);
+    int exit = Main.run(new PrintWriter(out), new PrintWriter(err), words);
+    return new Cli(exit, out.toString(), err.toString());
+  }
+
+  private static Stream<String> words(Object arg) {
+    return arg instanceof List<?> list
+        ? list.stream().flatMap(Cli::words)
+        : Stream.of(String.valueOf(arg));
   }
 
   /** Runs it and asserts that it succeeded. */

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.atlatl.Hit;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -32,6 +34,10 @@ public final class Json {
           .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
           .build();
 
+  private static final SerializedString ID = new SerializedString("id");
+  private static final SerializedString DISTANCE = new SerializedString("distance");
+  private static final SerializedString PAYLOAD = new SerializedString("payload");
+
   private Json() {}
 
   /** An object with these names and values, in this order. More can be put in. */
@@ -56,6 +62,8 @@ public final class Json {
   public static void write(JsonGenerator json, @Nullable Object value) throws IOException {
     if (value == null) {
       json.writeNull();
+    } else if (value instanceof Hit hit) {
+      writeHit(json, hit);
     } else if (value instanceof String text) {
       json.writeString(text);
     } else if (value instanceof Number number) {
@@ -82,6 +90,17 @@ public final class Json {
     }
   }
 
+  private static void writeHit(JsonGenerator json, Hit hit) throws IOException {
+    json.writeStartObject();
+    json.writeFieldName(ID);
+    write(json, hit.id());
+    json.writeFieldName(DISTANCE);
+    json.writeNumber(hit.distance());
+    json.writeFieldName(PAYLOAD);
+    write(json, hit.payload());
+    json.writeEndObject();
+  }
+
   private static void writeNumber(JsonGenerator json, Number number) throws IOException {
     if (number instanceof Float single) {
       json.writeNumber(single);
@@ -96,7 +115,9 @@ public final class Json {
 
   /** A value as text, without quotes around it. */
   static String plain(@Nullable Object value) {
-    if (value instanceof byte[] bytes) {
+    if (value instanceof String text) {
+      return text;
+    } else if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
     } else if (value instanceof LocalDateTime time) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);

@@ -42,6 +42,11 @@ public final class Progress implements AutoCloseable {
     }
   }
 
+  /** A line for the user, above the bar. */
+  public synchronized void note(String text) {
+    err.println(bar == null ? text : CLEAR_LINE + text);
+  }
+
   /** Reports the running step as done. */
   public synchronized void finish() {
     String done = step;

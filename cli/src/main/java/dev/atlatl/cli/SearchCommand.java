@@ -1,0 +1,231 @@
+package dev.atlatl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.atlatl.Hit;
+import dev.atlatl.IndexReader;
+import dev.atlatl.InvalidQueryException;
+import dev.atlatl.Query;
+import dev.atlatl.cli.output.Json;
+import dev.atlatl.cli.output.Results;
+import dev.atlatl.cli.query.QueryFile;
+import dev.atlatl.cli.query.QueryJson;
+import dev.atlatl.schema.IndexSchema;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "search",
+    description = "Find the rows nearest to a vector, without Spark.",
+    customSynopsis = "atlatl search INDEX (--vector VECTOR | --like ID | --queries FILE) [OPTIONS]",
+    footer = {
+      "  atlatl search pages --vector '[0.1, 0.2, 0.3]' -k 5",
+      "  atlatl search pages --like 17 --filter \"lang == 'en' && year >= 2020\"",
+      "  atlatl search pages --like 17 --context tenant_id=acme",
+      "  atlatl search s3://bucket/pages --queries queries.npy --format jsonl"
+    })
+final class SearchCommand extends BaseCommand {
+  /** How many hits are held in memory at a time. */
+  private static final int BATCH_HITS = 10_000;
+
+  @Mixin IndexOptions index = new IndexOptions();
+
+  @Option(
+      names = "--vector",
+      order = 1,
+      paramLabel = "VECTOR",
+      description = "Such as '[0.1, 0.2]'.")
+  @Nullable String vector;
+
+  @Option(names = "--like", order = 2, paramLabel = "ID", description = "Use this row's vector.")
+  @Nullable String like;
+
+  @Option(
+      names = "--queries",
+      order = 3,
+      paramLabel = "FILE",
+      description = "Many vectors: a .npy file, or JSON Lines (- for standard input).")
+  @Nullable String queries;
+
+  @Option(names = "-k", order = 4, paramLabel = "N", description = "How many hits. Default: 10.")
+  int k = 10;
+
+  @Option(
+      names = "--recall",
+      order = 5,
+      paramLabel = "R",
+      description = "The share of the true nearest rows to find. Default: the build's target.")
+  @Nullable Double recall;
+
+  @Option(names = "--exact", order = 6, description = "Score every row.")
+  boolean exact;
+
+  @Option(
+      names = "--filter",
+      order = 7,
+      paramLabel = "CEL",
+      description = "Only rows for which this is true, over the id and payload columns.")
+  @Nullable String filter;
+
+  @Option(
+      names = "--max-distance",
+      order = 8,
+      paramLabel = "D",
+      description = "Leave out rows that lie farther.")
+  double maxDistance = Double.POSITIVE_INFINITY;
+
+  @Option(
+      names = "--payload",
+      order = 9,
+      paramLabel = "COL",
+      split = ",",
+      description = "The payload columns to print. Default: all.")
+  @Nullable List<String> payload;
+
+  @Option(
+      names = "--context",
+      order = 10,
+      paramLabel = "KEY=VALUE",
+      description = "On a CEL index, the value of each of its columns. Repeatable.")
+  Map<String, String> context = new LinkedHashMap<>();
+
+  @Option(
+      names = "--all-contexts",
+      order = 11,
+      description = "Search across a CEL index's contexts.")
+  boolean allContexts;
+
+  @Option(
+      names = "--probes",
+      order = 12,
+      paramLabel = "N",
+      description = "Search this many shards. Default: as many as the recall needs.")
+  @Nullable Integer probes;
+
+  @Option(
+      names = "--shard",
+      order = 13,
+      paramLabel = "N",
+      split = ",",
+      description = "Search only these shards.")
+  int[] shards = {};
+
+  @Override
+  void run() throws IOException {
+    Query settings = settings();
+    try (IndexReader reader = index.open(storage())) {
+      List<Query> all = queries(settings, reader.manifest().schema());
+      if (output().isTable()) {
+        output().rows(answers(reader, all, this::tableRows));
+      } else if (queries == null) {
+        output().object(Results.hits(reader.search(all.get(0))));
+      } else {
+        output().rows(answers(reader, all, (number, hits) -> List.of(Results.hits(hits))));
+      }
+    }
+  }
+
+  private Query settings() {
+    if (Stream.of(vector, like, queries).filter(Objects::nonNull).count() != 1) {
+      throw wrongCall("Give exactly one of --vector, --like and --queries.");
+    }
+    if (exact && recall != null) {
+      throw wrongCall("Give --recall or --exact, not both.");
+    }
+    if (allContexts && !context.isEmpty()) {
+      throw wrongCall("Give --context or --all-contexts, not both.");
+    }
+    Query query = like == null ? Query.nearest(new float[0]) : Query.like(like);
+    query = query.k(k).maxDistance(maxDistance).context(context);
+    query = exact ? query.exact() : recall == null ? query : query.recall(recall);
+    query = filter == null ? query : query.filter(filter);
+    query = allContexts ? query.allContexts() : query;
+    query = probes == null ? query : query.probes(probes);
+    query = shards.length == 0 ? query : query.shards(shards);
+    return payload == null
+        ? query
+        : query.payload(payload.stream().filter(name -> !name.isEmpty()).toArray(String[]::new));
+  }
+
+  private List<Query> queries(Query settings, IndexSchema schema) throws IOException {
+    if (queries != null) {
+      return QueryFile.read(SmallFiles.read(queries, storage()), queries, settings, schema);
+    }
+    if (vector == null) {
+      return List.of(settings);
+    }
+    // Also as people paste it: without brackets, or with NumPy's spaces.
+    String numbers = vector.strip().replaceAll("^\\[|]$", "").strip();
+    String json = "[" + (numbers.contains(",") ? numbers : numbers.replaceAll("\\s+", ",")) + "]";
+    return List.of(QueryJson.row(json.getBytes(UTF_8), settings, schema));
+  }
+
+  /** Searches a batch at a time, as the rows are printed. */
+  private Iterable<Map<String, ?>> answers(
+      IndexReader reader,
+      List<Query> all,
+      BiFunction<Integer, List<Hit>, List<Map<String, ?>>> rows) {
+    int step = Math.max(1, BATCH_HITS / k);
+    return () ->
+        IntStream.iterate(0, from -> from < all.size(), from -> from + step)
+            .boxed()
+            .flatMap(
+                from -> {
+                  List<List<Hit>> hits =
+                      search(reader, all, from, Math.min(all.size(), from + step));
+                  return IntStream.range(0, hits.size())
+                      .boxed()
+                      .flatMap(i -> rows.apply(from + i, hits.get(i)).stream());
+                })
+            .iterator();
+  }
+
+  private static List<List<Hit>> search(IndexReader reader, List<Query> all, int from, int to) {
+    try {
+      return reader.search(all.subList(from, to));
+    } catch (InvalidQueryException e) {
+      if (all.size() == 1) {
+        throw e;
+      } else if (to - from == 1) {
+        throw new InvalidQueryException("Query " + to + ": " + e.getMessage());
+      }
+      IntStream.range(from, to).forEach(i -> search(reader, all, i, i + 1)); // finds its number
+      throw e;
+    }
+  }
+
+  private List<Map<String, ?>> tableRows(int query, List<Hit> hits) {
+    List<Map<String, ?>> rows = new ArrayList<>();
+    for (Hit hit : hits) {
+      Map<String, @Nullable Object> row =
+          queries == null ? Json.object() : Json.object("query", query + 1);
+      row.put("rank", rows.size() + 1);
+      row.put("id", hit.id());
+      row.put("distance", rounded(hit.distance()));
+      hit.payload()
+          .forEach(
+              (name, value) -> row.put(row.containsKey(name) ? "payload." + name : name, value));
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static Object rounded(float distance) {
+    return Float.isFinite(distance)
+        ? BigDecimal.valueOf(distance).setScale(4, RoundingMode.HALF_EVEN)
+        : distance;
+  }
+}

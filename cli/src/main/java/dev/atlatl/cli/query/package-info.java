@@ -1,0 +1,2 @@
+/** Queries from JSON, for the command line and the server alike. */
+package dev.atlatl.cli.query;

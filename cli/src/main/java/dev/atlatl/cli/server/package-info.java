@@ -1,0 +1,2 @@
+/** The HTTP server of {@code atlatl serve}. */
+package dev.atlatl.cli.server;
