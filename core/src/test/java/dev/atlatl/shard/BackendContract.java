@@ -1,0 +1,363 @@
+package dev.atlatl.shard;
+
+import static dev.atlatl.shard.Samples.N;
+import static dev.atlatl.shard.Samples.TYPED;
+import static dev.atlatl.shard.Samples.ids;
+import static dev.atlatl.shard.Samples.nearest;
+import static dev.atlatl.shard.Samples.rows;
+import static dev.atlatl.shard.Samples.vectors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.atlatl.ConfigValidationException;
+import dev.atlatl.CorruptIndexException;
+import dev.atlatl.Hit;
+import dev.atlatl.IndexReader;
+import dev.atlatl.InvalidQueryException;
+import dev.atlatl.Metric;
+import dev.atlatl.Query;
+import dev.atlatl.Sharding;
+import dev.atlatl.schema.Column;
+import dev.atlatl.schema.ColumnType.Kind;
+import dev.atlatl.snapshot.Manifest;
+import dev.atlatl.snapshot.Shard;
+import dev.atlatl.snapshot.StoredFile;
+import dev.atlatl.storage.Parallel;
+import dev.atlatl.testing.Minio;
+import dev.atlatl.testing.TestIndex;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every backend must do, seen through {@link IndexReader}. */
+public abstract class BackendContract {
+  protected static final int DIM = 24;
+
+  private static final List<float[]> QUERIES = vectors(60, DIM, 2);
+  private static final Predicate<Row> ANY = row -> true;
+
+  @TempDir protected Path temp;
+  protected Path index;
+
+  protected abstract String backend();
+
+  protected List<Metric> metrics() {
+    return List.of(Metric.values());
+  }
+
+  @BeforeEach
+  void chooseAnAwkwardPath() {
+    index = temp.resolve("a b=%41 ?#'索引");
+  }
+
+  protected TestIndex indexOf(List<Row> rows) {
+    return TestIndex.of(rows).backend(backend()).payload(N).queries(150);
+  }
+
+  @Test
+  void eachMetricReachesTheRecallTargetAndCanBeExact() {
+    for (Metric metric : metrics()) {
+      List<Row> rows = rows(4000, DIM);
+      Random lengths = new Random(3);
+      if (metric != Metric.L2) {
+        rows.forEach(row -> scale(row.vector(), (float) Math.pow(100, lengths.nextDouble()), 0));
+      }
+      assertThat(indexOf(rows).metric(metric).publish(index).recall()).isGreaterThanOrEqualTo(0.95);
+      try (IndexReader reader = IndexReader.open(index)) {
+        assertRecall(reader, rows, ANY, query -> query);
+        for (float[] query : QUERIES.subList(0, 5)) {
+          assertSame(
+              reader.search(Query.nearest(query).exact()), nearest(rows, ANY, query, metric, 10));
+        }
+      }
+    }
+  }
+
+  @Test
+  void recallHoldsFarFromTheOrigin() {
+    List<Row> rows = rows(3000, DIM);
+    List<float[]> queries = vectors(40, DIM, 2);
+    rows.forEach(row -> scale(row.vector(), 1, 1000));
+    queries.forEach(query -> scale(query, 1, 1000));
+    indexOf(rows).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertRecall(reader, rows, ANY, queries, query -> query);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 3, 16", "7, 1, 16", "100, 100, 16", "300, 385, 1", "20, 3072, 2"})
+  void fewRowsOfAnyDimensionAreSearchedExactly(int count, int dim, int shards) {
+    List<Row> rows = rows(count, dim);
+    indexOf(rows).sharding(Sharding.cluster(shards)).publish(index);
+    float[] query = vectors(1, dim, 2).get(0);
+    try (IndexReader reader = IndexReader.open(index)) {
+      for (int k : new int[] {1, 10, 1000}) {
+        assertSame(
+            reader.search(Query.nearest(query).k(k)), nearest(rows, ANY, query, Metric.L2, k));
+      }
+    }
+  }
+
+  @Test
+  void aSearchHasTheHitsThatItAsksFor() {
+    List<Row> rows = rows(6000, DIM);
+    indexOf(rows).sharding(Sharding.cluster(1)).publish(index);
+    float[] query = QUERIES.get(0);
+    List<Hit> truth = nearest(rows, ANY, query, Metric.L2, 4);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertThat(ids(reader.search(Query.nearest(query).k(5000))))
+          .hasSize(5000)
+          .doesNotHaveDuplicates();
+      assertThat(reader.search(Query.nearest(query).k(7000))).hasSize(6000);
+      assertRecall(reader, rows, ANY, asked -> asked.k(1));
+      assertRecall(reader, rows, ANY, asked -> asked.k(200));
+      double between = (truth.get(2).distance() + truth.get(3).distance()) / 2;
+      assertSame(
+          reader.search(Query.nearest(query).exact().maxDistance(between)), truth.subList(0, 3));
+      assertThatThrownBy(() -> reader.search(Query.nearest(new float[DIM + 1])))
+          .isInstanceOf(InvalidQueryException.class)
+          .hasMessageContainingAll("25", "24");
+    }
+  }
+
+  @Test
+  void equalVectorsTieByIdAndHideNoOthers() {
+    List<float[]> vectors = new ArrayList<>(vectors(4500, DIM, 1));
+    vectors.addAll(Collections.nCopies(1500, vectors.get(0)));
+    List<Row> rows = rows(vectors);
+    indexOf(rows).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertRecall(reader, rows, ANY, query -> query);
+      assertThat(ids(reader.search(Query.nearest(vectors.get(0)).k(3).exact())))
+          .containsExactly(-5999L, -5998L, -5997L);
+    }
+  }
+
+  @Test
+  void filtersGiveKHitsAtTheRecallTarget() {
+    List<Row> rows = rows(10_000, DIM);
+    rows.subList(0, 12).forEach(row -> scale(row.vector(), 1, 30));
+    indexOf(rows).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      for (int matching : new int[] {12, 100, 1000, 5000}) {
+        assertRecall(
+            reader,
+            rows,
+            row -> (Long) row.id() > -matching,
+            query -> query.filter("n < " + matching));
+      }
+      assertRecall(
+          reader, rows, row -> (Long) row.id() % 3 == 0, query -> query.filter("id % 3 == 0"));
+      assertThat(reader.search(Query.nearest(QUERIES.get(0)).filter("n < 0"))).isEmpty();
+    }
+  }
+
+  @Test
+  void aContextSeesItsOwnRowsBesideAFarLargerOne() {
+    List<float[]> vectors = vectors(5005, DIM, 1);
+    List<Row> rows =
+        IntStream.range(0, vectors.size())
+            .mapToObj(
+                n -> new Row(n % 5000L, vectors.get(n), List.of(n < 5000 ? "large" : "small")))
+            .toList();
+    indexOf(rows)
+        .payload()
+        .context(Samples.column("tenant", Kind.STRING))
+        .sharding(Sharding.cel("tenant == 'other' ? 0u : 1u", 2))
+        .publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      for (String tenant : List.of("large", "small")) {
+        assertRecall(
+            reader,
+            rows,
+            row -> row.stored().contains(tenant),
+            query -> query.context("tenant", tenant));
+      }
+      assertThat(reader.lookup(Query.like(2L).context("tenant", "small")).orElseThrow().vector())
+          .isEqualTo(vectors.get(5002));
+      assertThat(reader.lookup(Query.like(9L).context("tenant", "small"))).isEmpty();
+      assertThatThrownBy(() -> reader.search(Query.nearest(QUERIES.get(0))))
+          .hasMessageContaining("tenant");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void idsAndPayloadsComeBackUnchanged(boolean stringIds) {
+    List<Row> rows = typedRows(stringIds, 3);
+    indexOf(rows).payload(TYPED.toArray(Column[]::new)).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertHolds(reader, rows);
+      Query any = Query.nearest(QUERIES.get(0));
+      assertThat(ids(reader.search(any.filter("page.lang == 'en' && 'a' in tags"))))
+          .containsExactly(rows.get(0).id());
+      assertThat(reader.search(any.payload("tags", "a.b")).get(0).payload().keySet())
+          .containsExactly("tags", "a.b");
+      assertThat(reader.lookup(stringIds ? "07" : 7L)).isEmpty();
+    }
+  }
+
+  @Test
+  void aDamagedFileIsAnErrorThatNamesIt() throws IOException {
+    Shard shard = indexOf(rows(300, DIM)).publish(index).shards().get(0);
+    for (StoredFile stored : shard.files()) {
+      Path file = index.resolve(shard.folder()).resolve(stored.path());
+      byte[] intact = Files.readAllBytes(file);
+      byte[] flipped = intact.clone();
+      flipped[intact.length / 2] ^= 1;
+      for (byte[] damaged :
+          Arrays.asList(flipped, Arrays.copyOf(intact, intact.length / 2), null)) {
+        Files.delete(file);
+        if (damaged != null) {
+          Files.write(file, damaged);
+        }
+        assertThatThrownBy(
+                () -> {
+                  try (IndexReader reader = IndexReader.open(index)) {
+                    reader.search(Query.nearest(QUERIES.get(0)).exact());
+                  }
+                })
+            .isInstanceOf(CorruptIndexException.class)
+            .hasMessageContaining(file.toString());
+      }
+      Files.write(file, intact);
+    }
+  }
+
+  @Test
+  void threadsSearchOnS3ThroughACacheOfOneShard() {
+    String location = Minio.shared().newLocation();
+    Map<String, String> options = new HashMap<>(Minio.shared().optionMap());
+    options.putAll(Map.of("cache_dir", index.toString(), "cache_size", "1"));
+    List<Row> rows = rows(1500, DIM);
+    indexOf(rows)
+        .queries(10)
+        .storageOptions(options)
+        .sharding(Sharding.cluster(3))
+        .publish(location);
+    try (IndexReader reader = IndexReader.open(location, options)) {
+      Parallel.forEach(
+          QUERIES.subList(0, 4),
+          query -> {
+            assertThat(reader.search(Query.nearest(query))).hasSize(10);
+            assertSame(
+                reader.search(Query.nearest(query).exact()),
+                nearest(rows, ANY, query, Metric.L2, 10));
+          });
+    }
+    assertThat(index).isEmptyDirectory();
+  }
+
+  @Test
+  void anUnknownOptionIsRefusedBeforeAnyWork() {
+    assertThatThrownBy(() -> indexOf(rows(3, 2)).indexOptions(Map.of("speed", "9")).publish(index))
+        .isInstanceOf(ConfigValidationException.class)
+        .hasMessageContaining("speed");
+    assertThat(index).doesNotExist();
+  }
+
+  /** The index under {@code src/test} is never written again: it stands for users' old indexes. */
+  @Test
+  void formatVersionOneStaysReadable() {
+    Path committed = Path.of("src/test/format-1");
+    List<Row> rows = typedRows(true, 1100);
+    if (Files.notExists(committed)) {
+      indexOf(rows).payload(TYPED.toArray(Column[]::new)).metric(Metric.COSINE).publish(committed);
+      throw new AssertionError("Wrote " + committed + " for a new backend. Commit it.");
+    }
+    try (IndexReader reader = IndexReader.open(committed)) {
+      assertThat(reader.manifest().backend()).isEqualTo(backend());
+      assertHolds(reader, rows.subList(0, 3));
+      assertRecall(reader, rows, ANY, query -> query);
+    }
+  }
+
+  /** The folder of a snapshot's first shard. */
+  protected Path folderOf(Manifest manifest) {
+    return index.resolve(manifest.shards().get(0).folder());
+  }
+
+  protected static void assertRecall(
+      IndexReader reader, List<Row> rows, Predicate<Row> filter, UnaryOperator<Query> asking) {
+    assertRecall(reader, rows, filter, QUERIES, asking);
+  }
+
+  /** So few queries measure recall to about 0.03. */
+  private static void assertRecall(
+      IndexReader reader,
+      List<Row> rows,
+      Predicate<Row> filter,
+      List<float[]> queries,
+      UnaryOperator<Query> asking) {
+    double found = 0;
+    for (float[] vector : queries) {
+      Query query = asking.apply(Query.nearest(vector));
+      List<Hit> hits = reader.search(query);
+      List<Object> eligible =
+          ids(nearest(rows, filter, vector, reader.manifest().schema().metric(), rows.size()));
+      List<Object> truth = eligible.subList(0, Math.min(query.getK(), eligible.size()));
+      assertThat(hits).hasSameSizeAs(truth).isSortedAccordingTo(Hit.NEAREST_FIRST);
+      assertThat(ids(hits)).doesNotHaveDuplicates().allMatch(eligible::contains);
+      found += (double) ids(hits).stream().filter(truth::contains).count() / truth.size();
+    }
+    assertThat(found / queries.size()).isGreaterThanOrEqualTo(0.92);
+  }
+
+  private static void assertSame(List<Hit> hits, List<Hit> truth) {
+    assertThat(ids(hits)).isEqualTo(ids(truth));
+    for (int i = 0; i < truth.size(); i++) {
+      float distance = truth.get(i).distance();
+      assertThat(hits.get(i).distance())
+          .isCloseTo(distance, within(1e-5f * (1 + Math.abs(distance))));
+    }
+  }
+
+  private static void assertHolds(IndexReader reader, List<Row> rows) {
+    for (Row row : rows) {
+      Hit hit = reader.search(Query.nearest(row.vector()).k(1)).get(0);
+      assertThat(hit.id()).isEqualTo(row.id());
+      assertThat(hit.payload().keySet())
+          .containsExactlyElementsOf(TYPED.stream().map(Column::name).toList());
+      assertThat(Arrays.deepEquals(hit.payload().values().toArray(), row.stored().toArray()))
+          .as("%s is %s", hit.payload(), row.stored())
+          .isTrue();
+      assertThat(reader.lookup(row.id()).orElseThrow().vector()).isEqualTo(row.vector());
+    }
+  }
+
+  /** Three rows with the awkward ids and values, then rows of nulls. */
+  private static List<Row> typedRows(boolean stringIds, int count) {
+    List<Object> ids =
+        stringIds ? List.of("007", "索引 ' \" 😀", "") : List.of((1L << 53) + 1, Long.MIN_VALUE, -1L);
+    List<float[]> vectors = vectors(count, DIM, 1);
+    List<List<Object>> values = Samples.typedValues();
+    return IntStream.range(0, count)
+        .mapToObj(
+            n -> new Row(n < 3 ? ids.get(n) : "" + n, vectors.get(n), values.get(Math.min(n, 2))))
+        .toList();
+  }
+
+  private static void scale(float[] vector, float factor, float offset) {
+    for (int i = 0; i < vector.length; i++) {
+      vector[i] = vector[i] * factor + offset * (i % 3);
+    }
+  }
+}
