@@ -1,0 +1,166 @@
+package dev.atlatl.lance;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.atlatl.AtlatlException;
+import java.lang.ref.Cleaner;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.DictionaryUtility;
+import org.lance.Dataset;
+import org.lance.Fragment;
+import org.lance.FragmentMetadata;
+import org.lance.ipc.LanceScanner;
+import org.lance.ipc.ScanOptions;
+
+/** An open version of a table, shared by all threads. It closes when nothing uses it. */
+public final class OpenTable {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  // Entries expire so that a long-lived JVM picks up renewed credentials.
+  private static final LoadingCache<TableVersion, OpenTable> OPEN =
+      Caffeine.newBuilder()
+          .maximumSize(64)
+          .expireAfterWrite(Duration.ofMinutes(30))
+          .build(OpenTable::new);
+
+  private final TableVersion version;
+  private final Dataset dataset;
+  private final Schema schema;
+  private final List<FragmentMetadata> fragments;
+  private final Map<Integer, FragmentMetadata> fragmentsById;
+  private final boolean stableRowIds;
+  private final boolean legacyFiles;
+  private final RowPositions positions;
+  private final TableStatistics statistics;
+
+  private OpenTable(TableVersion version) {
+    this.version = version;
+    this.dataset = openExactly(version);
+    CLEANER.register(this, dataset::close);
+    this.schema =
+        new Schema(dataset.getSchema().getFields().stream().map(this::withValueTypes).toList());
+    this.fragments = dataset.getFragments().stream().map(Fragment::metadata).toList();
+    this.fragmentsById = fragments.stream().collect(toMap(FragmentMetadata::getId, f -> f));
+    this.stableRowIds = dataset.hasStableRowIds();
+    this.legacyFiles = dataset.getLanceFileFormatVersion().startsWith("0.");
+    this.positions = new RowPositions(this);
+    this.statistics = new TableStatistics(this);
+  }
+
+  static OpenTable of(TableVersion version) {
+    return OPEN.get(version);
+  }
+
+  private static Dataset openExactly(TableVersion version) {
+    TableLocation location = version.location();
+    Dataset dataset =
+        location
+            .find(version.number())
+            .orElseThrow(() -> location.missingVersion(version.number()));
+    if (!TableVersion.of(location, dataset).equals(version)) {
+      dataset.close();
+      throw new AtlatlException(
+          "The Lance table %s was deleted and written again after it was loaded. Load it again."
+              .formatted(location));
+    }
+    return dataset;
+  }
+
+  /** The table's schema gives a dictionary the type of its codes. A scan knows the values' type. */
+  private Field withValueTypes(Field field) {
+    if (!hasDictionary(field)) {
+      return field;
+    }
+    ScanOptions one = new ScanOptions.Builder().columns(List.of(field.getName())).limit(1).build();
+    try (LanceScanner scanner = dataset.newScan(one);
+        ArrowReader reader = scanner.scanBatches()) {
+      Field scanned = reader.getVectorSchemaRoot().getSchema().getFields().get(0);
+      return DictionaryUtility.toMessageFormat(scanned, reader, new HashSet<>());
+    } catch (Exception e) {
+      throw readFailure(e);
+    }
+  }
+
+  private static boolean hasDictionary(Field field) {
+    return field.getDictionary() != null
+        || field.getChildren().stream().anyMatch(OpenTable::hasDictionary);
+  }
+
+  public TableVersion version() {
+    return version;
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  public List<FragmentMetadata> fragments() {
+    return fragments;
+  }
+
+  /** With stable row ids, an id is no address and says nothing about where its row is. */
+  public boolean hasStableRowIds() {
+    return stableRowIds;
+  }
+
+  /**
+   * Otherwise Lance reads the rows before an offset to drop them, and returns a cut batch, whose
+   * booleans Arrow's Java library reads wrongly.
+   */
+  boolean scansFromOffsets() {
+    return !stableRowIds && !legacyFiles;
+  }
+
+  RowPositions positions() {
+    return positions;
+  }
+
+  public TableStatistics statistics() {
+    return statistics;
+  }
+
+  /** Refuses names that Lance cannot parse, since some of its calls abort the JVM on them. */
+  Field field(String column) {
+    if (column.contains("`")) {
+      throw new AtlatlException(
+          "Lance cannot read the column %s by name, since it has a backtick. Rename it or leave it out."
+              .formatted(column));
+    }
+    return schema.findField(column);
+  }
+
+  boolean hasFragment(int id) {
+    return fragmentsById.containsKey(id);
+  }
+
+  FragmentMetadata fragment(int id) {
+    return Objects.requireNonNull(fragmentsById.get(id));
+  }
+
+  Dataset dataset() {
+    return dataset;
+  }
+
+  /** Explains a failed read. A cleanup shows only as a missing file, so this looks for one. */
+  AtlatlException readFailure(Exception cause) {
+    if (cause instanceof AtlatlException explained) {
+      return explained;
+    }
+    try {
+      openExactly(version).close();
+    } catch (AtlatlException gone) {
+      return new AtlatlException(String.valueOf(gone.getMessage()), cause);
+    }
+    return new AtlatlException(
+        "Cannot read the Lance table %s: %s".formatted(version, cause.getMessage()), cause);
+  }
+}
