@@ -49,7 +49,7 @@ final class DemoCommand extends BaseCommand {
     String index = folder.resolve("demo-index").toString();
 
     heading("1. Make %,d pages with embeddings of %d dimensions", DemoPages.ROWS, DemoPages.DIM);
-    SparkSession session = writePages(pages);
+    writePages(pages);
 
     heading("2. Build an index with Spark, and publish it");
     show(
@@ -82,7 +82,7 @@ final class DemoCommand extends BaseCommand {
     }
   }
 
-  private SparkSession writePages(String path) throws IOException {
+  private void writePages(String path) throws IOException {
     try (Progress progress = progress()) {
       progress.step("Starting Spark");
       SparkSession session = spark.start(storage());
@@ -90,7 +90,6 @@ final class DemoCommand extends BaseCommand {
       new Tables(session, storage(), progress::note)
           .write(DemoPages.of(session), path, SaveMode.Overwrite);
       progress.finish();
-      return session;
     }
   }
 

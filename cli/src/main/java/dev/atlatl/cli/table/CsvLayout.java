@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 record CsvLayout(TableFile file, char delimiter, int titles, List<String> header)
     implements Serializable {
-  private static final String DELIMITERS = ",;\t|";
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
   private static final int SAMPLE_RECORDS = 40;
   private static final Pattern NO_NAME = Pattern.compile("(?s)[-+]?[\\d.,]+|[\\[{].*|.*[]}]");
 
@@ -29,7 +29,7 @@ record CsvLayout(TableFile file, char delimiter, int titles, List<String> header
   static CsvLayout of(TableFile file) throws IOException {
     List<CsvLayout> likely = new ArrayList<>();
     List<CsvLayout> plain = new ArrayList<>();
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (char delimiter : DELIMITERS) {
       List<List<String>> sample;
       try (Stream<Line> lines = CsvRecords.of(file, delimiter)) {
         sample = lines.limit(SAMPLE_RECORDS).map(line -> List.copyOf(line.cells())).toList();
