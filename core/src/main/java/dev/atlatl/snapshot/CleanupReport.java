@@ -1,6 +1,5 @@
 package dev.atlatl.snapshot;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -19,7 +18,6 @@ public record CleanupReport(List<Removal> removed, List<RunningBuild> running) {
     /** Files that a kept snapshot does not need, such as task attempts that lost. */
     LEFTOVERS;
 
-    @JsonValue
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT);

@@ -1,6 +1,5 @@
 package dev.atlatl.snapshot;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.atlatl.storage.Parallel;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +27,6 @@ public record HistoryEntry(
     REPLACED,
     UNPUBLISHED;
 
-    @JsonValue
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT);

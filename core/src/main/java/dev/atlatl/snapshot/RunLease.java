@@ -22,7 +22,7 @@ final class RunLease implements AutoCloseable {
 
   private static final JsonFile<Term> JSON = new JsonFile<>("atlatl-lease", Term.class);
 
-  record Term(Instant expiresAt) {}
+  record Term(Instant expiresAt, LocalProcess holder) {}
 
   private final SnapshotStore store;
   private final String path;
@@ -51,7 +51,8 @@ final class RunLease implements AutoCloseable {
       return store
           .storage()
           .read(path)
-          .map(content -> JSON.decode(content.bytes(), store.name(path)).expiresAt());
+          .map(content -> JSON.decode(content.bytes(), store.name(path)))
+          .map(term -> term.holder.isGone() ? Instant.EPOCH : term.expiresAt);
     } catch (CorruptIndexException | UnsupportedFormatException unreadable) {
       return store.storage().list(Layout.leaseFolder(run)).stream()
           .map(file -> file.modified().plus(TERM))
@@ -78,6 +79,8 @@ final class RunLease implements AutoCloseable {
   }
 
   private void write() {
-    store.storage().write(path, JSON.encode(new Term(store.now().plus(TERM))));
+    store
+        .storage()
+        .write(path, JSON.encode(new Term(store.now().plus(TERM), LocalProcess.CURRENT)));
   }
 }

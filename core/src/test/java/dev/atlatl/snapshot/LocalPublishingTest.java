@@ -13,8 +13,10 @@ import dev.atlatl.storage.StorageOptions;
 import dev.atlatl.testing.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalPublishingTest extends PublishingContract {
@@ -35,11 +37,19 @@ class LocalPublishingTest extends PublishingContract {
     String old = publish(store);
     Process build = Jvm.start(List.of(), StalledBuild.class, store.location());
     assertThat(build.inputReader(UTF_8).readLine()).isEqualTo("stalled");
+    assertThat(admin.cleanup().running()).hasSize(1);
     build.destroyForcibly().waitFor();
 
     assertThat(readCurrent(store)).isEqualTo(old);
-    assertThat(cleanupAfter(RunLease.TERM, store, Retention.DEFAULT).removed()).hasSize(1);
+    Duration wait = OS.LINUX.isCurrentOs() ? Duration.ZERO : RunLease.TERM;
+    assertThat(cleanupAfter(wait, store, Retention.DEFAULT).removed()).hasSize(1);
     assertThat(stored(store)).isEqualTo(filesOf(store, old));
+  }
+
+  @Test
+  void aProcessElsewhereIsNeverTakenForGone() {
+    assertThat(new LocalProcess("another machine", Integer.MAX_VALUE).isGone()).isFalse();
+    assertThat(new LocalProcess(null, Integer.MAX_VALUE).isGone()).isFalse();
   }
 
   @Test
