@@ -1,6 +1,5 @@
 package dev.atlatl;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -23,7 +22,6 @@ public enum Metric {
                     "Unknown metric '" + name + "'. Use cosine, l2 or dot."));
   }
 
-  @JsonValue
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -24,7 +24,7 @@ public final class Calibration implements Serializable {
   private static final long serialVersionUID = 1;
 
   /** How many test queries a build draws uniformly. */
-  public static final int QUERIES = 1000;
+  public static final int QUERIES = 2000;
 
   /** An index of at most this many rows is always searched exactly. */
   public static final int EXACT_ROWS = 1024;

@@ -18,14 +18,16 @@ import java.util.stream.IntStream;
  * 2023).
  */
 final class CellAssignment {
-  private static final int CANDIDATE_CELLS = (int) Tune.NEAR;
-  private static final int CANDIDATE_REGIONS = 12;
+  private static final int CANDIDATE_CELLS = 2048;
+  private static final int CANDIDATE_REGIONS = 16;
+  private static final int PILOT_ROWS = 256;
+  private static final int SPARE_CELLS = 64;
   private static final int BATCH_ROWS = 64;
   private static final int MAX_MEAN_ROWS = 1024;
-  private static final float LAMBDA = Tune.SOAR;
+  private static final float LAMBDA = 1.3f;
 
   /** A second cell whose loss is more than this many times {@code |r|²} is not worth its scan. */
-  private static final float MAX_LOSS = Tune.SPILL;
+  private static final float MAX_LOSS = 3;
 
   private final StoredVectors vectors;
   private final List<float[]> centroids = new ArrayList<>();
@@ -49,7 +51,8 @@ final class CellAssignment {
 
   List<List<Cell>> cells(List<int[]> rowsByRegion) {
     for (int region = 0; region < rowsByRegion.size(); region++) {
-      assign(rowsByRegion.get(region), candidatesFor(region));
+      int[] members = rowsByRegion.get(region);
+      assign(members, worthwhile(candidatesFor(region), members));
     }
     int[][] rows = Groups.of(nearestCell, centroids.size());
     int[][] guests = Groups.of(secondCell, centroids.size());
@@ -73,9 +76,32 @@ final class CellAssignment {
         centroid, Kernels.ACTIVE.dot(residuals, residuals) / points.rows(), rows, guests);
   }
 
+  /** As many of the candidates as nearly all of a few rows choose from. */
+  private int[] worthwhile(int[] candidates, int[] rows) {
+    if (rows.length < 4 * PILOT_ROWS) {
+      return candidates;
+    }
+    int[] pilot =
+        IntStream.range(0, PILOT_ROWS).map(i -> rows[i * (rows.length / PILOT_ROWS)]).toArray();
+    assign(pilot, candidates);
+    int[] place = new int[centroids.size()];
+    IntStream.range(0, candidates.length).forEach(i -> place[candidates[i]] = i);
+    int[] farthestChoices =
+        Arrays.stream(pilot)
+            .map(
+                row ->
+                    Math.max(
+                        place[nearestCell[row]], secondCell[row] < 0 ? 0 : place[secondCell[row]]))
+            .sorted()
+            .toArray();
+    return Arrays.copyOf(
+        candidates,
+        Math.min(candidates.length, farthestChoices[PILOT_ROWS * 96 / 100] + SPARE_CELLS));
+  }
+
   private void assign(int[] rows, int[] cells) {
     Centroids candidates = new Centroids(centroidsOf(cells));
-    Matrix between = candidates.halfSquaredDistances(centroidsOf(cells));
+    float[][] between = new float[cells.length][];
     float[] fromRow = new float[candidates.width()];
     float[] losses = new float[candidates.width()];
     for (int from = 0; from < rows.length; from += BATCH_ROWS) {
@@ -84,7 +110,10 @@ final class CellAssignment {
       for (int i = from; i < to; i++) {
         distances.get(i - from, fromRow);
         int nearest = Kernels.ACTIVE.argmin(fromRow, 0, fromRow.length);
-        between.get(nearest, losses);
+        if (between[nearest] == null) {
+          between[nearest] = candidates.halfSquaredDistances(centroidsOf(cells[nearest])).values();
+        }
+        System.arraycopy(between[nearest], 0, losses, 0, losses.length);
         int second = secondOf(nearest, fromRow, losses, cells.length);
         nearestCell[rows[i]] = cells[nearest];
         secondCell[rows[i]] = second < 0 ? -1 : cells[second];
@@ -143,7 +172,7 @@ final class CellAssignment {
     return IntStream.range(firstCellOfRegion[region], firstCellOfRegion[region + 1]);
   }
 
-  private Matrix centroidsOf(int[] cells) {
+  private Matrix centroidsOf(int... cells) {
     return Matrix.of(Arrays.stream(cells).mapToObj(centroids::get).toList(), vectors.dim());
   }
 }

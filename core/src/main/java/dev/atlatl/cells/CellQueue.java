@@ -16,7 +16,7 @@ final class CellQueue {
   private static final Kernels KERNELS = Kernels.ACTIVE;
 
   /** How many deviations a cell's estimate is lowered by. */
-  private static final float SLACK = Tune.CSLACK;
+  private static final float SLACK = 0.5f;
 
   /** For each region that has given a cell, this many are open. */
   private static final int REGIONS_AHEAD = 3;
@@ -46,7 +46,7 @@ final class CellQueue {
       firstRegionOfShard[i + 1] = firstRegionOfShard[i] + index.regions[shards[i]].length;
     }
     rankRegions();
-    openRegions(FIRST_REGIONS + expected / 8);
+    openRegions(FIRST_REGIONS + expected / 4);
   }
 
   OpenRegion region(int number) {
@@ -55,31 +55,43 @@ final class CellQueue {
 
   /** Returns the next cell's position, or -1. */
   int next() {
-    LongHeap measured = work.measuredCells;
-    while (true) {
-      float estimate = work.cells.peek();
-      if (!measured.isEmpty()
-          && (int) (measured.peek() >> Integer.SIZE) <= Ranking.orderedBits(estimate)) {
-        long entry = measured.remove();
-        int position = (int) entry;
-        OpenRegion region = regionAt(position);
-        score =
-            Ranking.fromOrderedBits((int) (entry >> Integer.SIZE))
-                + reach(region, cellAt(position));
-        if (REGIONS_AHEAD * (region.number() + 1) > open.size()) {
-          openRegions(REGIONS_AHEAD * (region.number() + 1) - open.size());
-        }
-        return position;
-      } else if (estimate < Float.POSITIVE_INFINITY) {
-        int position = work.cells.take();
-        measured.add(
-            (long) Ranking.orderedBits(measure(regionAt(position), cellAt(position)))
-                    << Integer.SIZE
-                | position);
+    Ranking measured = work.measuredCells;
+    while (work.cells.peek() < measured.peek() || measured.peek() == Float.POSITIVE_INFINITY) {
+      if (work.cells.peek() < Float.POSITIVE_INFINITY) {
+        measureNext();
       } else if (!openRegions(open.size() + 1)) {
         return -1;
       }
     }
+    float rank = measured.peek();
+    int position = work.estimatedPositions[measured.take()];
+    OpenRegion region = regionAt(position);
+    score = rank + reach(region, cellAt(position));
+    if (REGIONS_AHEAD * (region.number() + 1) > open.size()) {
+      openRegions(open.size());
+    }
+    return position;
+  }
+
+  /** Measures a batch of cells, so that their centroids come from memory side by side. */
+  private void measureNext() {
+    Ranking measured = work.measuredCells;
+    int batch = measured.length() == 0 ? expected : measured.length() / 2;
+    int first = measured.extend(Kernels.padded(batch));
+    if (measured.length() > work.estimatedPositions.length) {
+      work.estimatedPositions = Arrays.copyOf(work.estimatedPositions, 2 * measured.length());
+    }
+    int[] positions = work.estimatedPositions;
+    int end = first;
+    while (end < first + batch && work.cells.peek() < Float.POSITIVE_INFINITY) {
+      positions[end++] = work.cells.take();
+    }
+    float[] ranks = measured.scores();
+    for (int i = first; i < end; i++) {
+      ranks[i] = measure(regionAt(positions[i]), cellAt(positions[i]));
+    }
+    Arrays.fill(ranks, end, measured.length(), Float.POSITIVE_INFINITY);
+    measured.start(batch);
   }
 
   OpenRegion regionAt(int position) {
@@ -151,7 +163,7 @@ final class CellQueue {
         estimateCells(visit, numbers[i]);
       }
     }
-    work.cells.start(2 * expected);
+    work.cells.start(expected * 3 / 2);
     return true;
   }
 

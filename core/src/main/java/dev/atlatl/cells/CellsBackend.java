@@ -21,7 +21,7 @@ public final class CellsBackend implements Backend {
   static final String CELLS_FILE = "cells.bin";
   static final String REGIONS_FILE = "regions.npy";
 
-  private static final int LEAST_BREADTH = 400;
+  private static final int LEAST_BREADTH = 200;
 
   @Override
   public String name() {
@@ -51,16 +51,16 @@ public final class CellsBackend implements Backend {
   /** Depth grows with breadth: the longer the scan, the less a few more reranks cost beside it. */
   @Override
   public List<Effort> ladder(double recall) {
-    double depth = Tune.D0 - Tune.D1 * Math.log(1 - recall);
+    double depth = -0.4 - 0.35 * Math.log(1 - recall);
     return DoubleStream.iterate(
             LEAST_BREADTH,
             breadth -> breadth < 1e7,
-            breadth -> breadth * (breadth < 1e5 ? 1.09 : 1.5))
+            breadth -> breadth * (breadth < 1e5 ? 1.07 : 1.5))
         .mapToObj(
             breadth ->
                 new Effort(
                     Math.rint(breadth),
-                    Math.rint(100 * (depth + Tune.D2 * Math.log(breadth / LEAST_BREADTH))) / 100))
+                    Math.rint(100 * (depth + 0.22 * Math.log(breadth / LEAST_BREADTH))) / 100))
         .toList();
   }
 

@@ -39,7 +39,7 @@ final class CellsShard implements ShardSearcher {
   CellsShard(Path folder, IndexSchema schema, int rows) throws IOException {
     this.rows = rows;
     file = new SectionFile(folder.resolve(CellsBackend.CELLS_FILE));
-    vectors = new StoredVectors(file.bytes, file.start(StoredVectors.SECTION), schema);
+    vectors = StoredVectors.of(file, schema);
     ids = new StoredIds(file, schema, rows);
     stored = schema.stored();
     columns = new StoredColumn[stored.size()];
@@ -63,7 +63,9 @@ final class CellsShard implements ShardSearcher {
   public List<Hit> search(Request request) {
     Nearest nearest =
         new Nearest(
-            request, new Distance(vectors.metric(), request.vector()), new float[vectors.dim()]);
+            request,
+            new Distance(vectors.metric(), request.vector()),
+            new StoredVectors.Buffer(vectors.dim()));
     nearest.offerAll(this, matching(request.scope()));
     return nearest.hits();
   }
@@ -74,8 +76,7 @@ final class CellsShard implements ShardSearcher {
     List<Entry> found = new ArrayList<>();
     for (int row : ids.rowsOf(id)) {
       if (filter == null || filter.test(id, stored(row))) {
-        float[] vector = new float[vectors.dim()];
-        vectors.get(row, vector);
+        float[] vector = vectors.get(row, new StoredVectors.Buffer(vectors.dim()));
         found.add(new Entry(id, vector, payload(row, scope.payload())));
       }
     }

@@ -9,9 +9,6 @@ import dev.atlatl.vector.Matrix;
 import dev.atlatl.vector.Npy;
 import dev.atlatl.vector.Rotation;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +20,7 @@ final class CellsWriter implements ShardWriter {
   private final long seed;
   private final Path folder;
   private final SectionWriter file;
+  private final VectorWriter vectors;
   private final StoredIds.Writer ids;
   private final List<StoredColumn.Writer> columns = new ArrayList<>();
   private int rows;
@@ -32,6 +30,7 @@ final class CellsWriter implements ShardWriter {
     this.seed = spec.seed();
     this.folder = folder;
     file = new SectionWriter(folder.resolve(CellsBackend.CELLS_FILE));
+    vectors = new VectorWriter(file, folder, schema.dim());
     ids = new StoredIds.Writer(folder, schema);
     for (Column column : schema.stored()) {
       columns.add(
@@ -41,11 +40,8 @@ final class CellsWriter implements ShardWriter {
 
   @Override
   public void write(List<Row> batch) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(schema.dim() * Float.BYTES);
-    FloatBuffer floats = bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
     for (Row row : batch) {
-      floats.put(0, row.vector());
-      file.write(bytes.array());
+      vectors.add(row.vector());
       ids.add(row.id(), rows);
       for (int column = 0; column < columns.size(); column++) {
         columns.get(column).add(row.stored().get(column));
@@ -57,23 +53,23 @@ final class CellsWriter implements ShardWriter {
   @Override
   public void finish() throws IOException {
     long vectorsStart = file.sectionStart();
-    file.endSection(StoredVectors.SECTION);
+    StoredVectors.Encoding encoding = vectors.finish();
     ids.moveTo(file);
     for (StoredColumn.Writer column : columns) {
       column.moveTo(file);
     }
     file.flush();
     try (MappedFile written = new MappedFile(folder.resolve(CellsBackend.CELLS_FILE))) {
-      writeRegions(new StoredVectors(written, vectorsStart, schema));
+      writeRegions(new StoredVectors(written, vectorsStart, encoding, schema));
     }
     file.finish();
   }
 
-  private void writeRegions(StoredVectors vectors) throws IOException {
+  private void writeRegions(StoredVectors stored) throws IOException {
     Rotation rotation = new Rotation(schema.dim(), seed);
     List<float[]> summaries = new ArrayList<>();
-    for (List<Cell> cells : new Clustering(vectors, seed).regions(rows)) {
-      RegionEncoder encoder = new RegionEncoder(vectors, rotation, cells);
+    for (List<Cell> cells : new Clustering(stored, seed).regions(rows)) {
+      RegionEncoder encoder = new RegionEncoder(stored, rotation, cells);
       encoder.encode().writeTo(file);
       file.endSection(CellsShard.regionSection(summaries.size()));
       summaries.add(encoder.summary().toRow());
@@ -86,6 +82,7 @@ final class CellsWriter implements ShardWriter {
   @Override
   public void close() throws IOException {
     try (file;
+        vectors;
         ids) {
       for (StoredColumn.Writer column : columns) {
         column.close();

@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
 
 /** Splits a shard into regions, and those into cells, in time near linear in its rows. */
 final class Clustering {
-  private static final int CELL_ROWS = (int) Tune.CELL;
+  private static final int CELL_ROWS = 80;
   private static final int REGION_ROWS = 128 * CELL_ROWS;
   private static final int MAX_FAN_OUT = 64;
   private static final int SAMPLE_FLOATS = 1 << 23;
-  private static final int ITERATIONS = (int) Tune.ITER;
+  private static final int ITERATIONS = 7;
   private static final int BATCH_ROWS = 256;
 
   private final StoredVectors vectors;
@@ -34,7 +34,7 @@ final class Clustering {
     List<Matrix> centroids = new ArrayList<>();
     for (int[] region : regions) {
       int cells = (region.length + CELL_ROWS - 1) / CELL_ROWS;
-      centroids.add(train(region, cells, (int) Tune.TRAIN));
+      centroids.add(train(region, cells, CELL_ROWS));
     }
     return new CellAssignment(vectors, rows, centroids).cells(regions);
   }

@@ -54,6 +54,22 @@ final class MappedFile implements Closeable {
     floats[chunk(position)].get(within(position) / Float.BYTES, into);
   }
 
+  /** The array is no longer than a vector. */
+  void get(long position, byte[] into) {
+    chunks[chunk(position)].get(within(position), into);
+  }
+
+  /** Sums a byte of each step of a span that is no longer than a vector. */
+  int touch(long position, int length, int step) {
+    ByteBuffer chunk = chunks[chunk(position)];
+    int start = within(position);
+    int sum = chunk.get(start + length - 1);
+    for (int at = 0; at < length; at += step) {
+      sum += chunk.get(start + at);
+    }
+    return sum;
+  }
+
   byte[] getBytes(long position, int length) {
     byte[] bytes = new byte[length];
     for (int done = 0; done < length; ) {

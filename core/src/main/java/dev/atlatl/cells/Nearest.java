@@ -23,15 +23,14 @@ final class Nearest {
 
   private final Request request;
   private final Distance distance;
-  private final float[] vector;
+  private final StoredVectors.Buffer buffer;
   private final PriorityQueue<Found> found = new PriorityQueue<>();
   private float limit;
 
-  /** The vector is room to work in. */
-  Nearest(Request request, Distance distance, float[] vector) {
+  Nearest(Request request, Distance distance, StoredVectors.Buffer buffer) {
     this.request = request;
     this.distance = distance;
-    this.vector = vector;
+    this.buffer = buffer;
     limit = request.maxDistance();
   }
 
@@ -47,8 +46,7 @@ final class Nearest {
 
   /** Each row may be offered once. */
   void offer(CellsShard shard, int row) {
-    shard.vectors.get(row, vector);
-    float exact = distance.to(vector);
+    float exact = distance.to(shard.vectors.get(row, buffer));
     if (exact <= limit) {
       found.add(new Found(exact, shard, row));
       if (missing() < 0) {

@@ -24,7 +24,15 @@ import java.util.List;
 final class Probe implements AutoCloseable {
   private static final Kernels KERNELS = Kernels.ACTIVE;
 
-  private static final int USUAL_CELL_SLOTS = 200;
+  private static final int USUAL_CELL_SLOTS = 160;
+
+  /** How many of the best candidates tell whether the scan still pays. */
+  private static final int LEADERS = 48;
+
+  /** The share of them in the later half of a scan that has had its breadth. */
+  private static final double USUAL_LATE_SHARE = 0.2;
+
+  private static final int LEAST_GROUP = 6;
 
   private final Metric metric;
   private final int k;
@@ -47,8 +55,9 @@ final class Probe implements AutoCloseable {
     work = Workspace.cleared(index.schema.dim(), index.rotation.dim());
     Distance distance = new Distance(metric, request.vector());
     queryLength = Math.max(distance.queryLength(), Float.MIN_NORMAL);
-    index.rotation.apply(request.vector(), metric == Metric.L2 ? 1 : 1 / queryLength, work.rotated);
-    nearest = new Nearest(request, distance, work.vector);
+    index.rotation.apply(
+        request.vector(), metric == Metric.L2 ? 1 : 1 / queryLength, work.rotated, work.rotating);
+    nearest = new Nearest(request, distance, work.stored);
     visits = new Visits(index.pool, request.scope(), nearest, breadth);
   }
 
@@ -64,7 +73,7 @@ final class Probe implements AutoCloseable {
     CellQueue queue =
         new CellQueue(index, shards, visits, work, (int) (breadth / USUAL_CELL_SLOTS) + 4);
     double scanned = 0;
-    double goal = breadth * Tune.FIRST;
+    double goal = breadth / 2;
     for (int next = queue.next(); next >= 0; next = queue.next()) {
       scanned += scan(queue.regionAt(next), queue.cellAt(next), queue.score());
       if (scanned >= goal) {
@@ -83,7 +92,7 @@ final class Probe implements AutoCloseable {
     Ranking candidates = work.candidates;
     // A row stands in up to two cells.
     int enough = (int) Math.min(2L * k, Integer.MAX_VALUE);
-    float limit = candidates.limitOf(Math.max((int) Tune.TOP, enough));
+    float limit = candidates.limitOf(Math.max(LEADERS, enough));
     int best = KERNELS.countAtMost(candidates.scores(), candidates.length(), limit);
     if (best < enough) {
       return Double.POSITIVE_INFINITY;
@@ -91,7 +100,8 @@ final class Probe implements AutoCloseable {
     int early =
         KERNELS.countAtMost(candidates.scores(), Kernels.padded(candidates.length() / 2), limit);
     double lateShare = 1 - (double) early / best;
-    return breadth * Math.pow((Tune.C0 + lateShare) / (Tune.C0 + 0.2), Tune.GAMMA);
+    double need = (lateShare + 0.1) / (USUAL_LATE_SHARE + 0.1);
+    return breadth * need * Math.sqrt(need);
   }
 
   /** Estimates a cell's rows, and returns what that counts toward the breadth. */
@@ -153,7 +163,7 @@ final class Probe implements AutoCloseable {
     int[] groupRows = new int[LANES];
     for (int size = 1; size > 0; ) {
       float limit = Math.min(scoreOf(nearest.limit()), Float.MAX_VALUE);
-      int wanted = Math.min(LANES, Math.max((int) Tune.GROUP, nearest.missing()));
+      int wanted = Math.min(LANES, Math.max(LEAST_GROUP, nearest.missing()));
       for (size = 0; size < wanted && candidates.peek() <= limit; ) {
         int position = candidates.take();
         OpenRegion open = queue.region(work.candidateOrigins.region(position));

@@ -21,8 +21,15 @@ final class RegionEncoder {
   /** Past this many cell radii from the centre, rounding q - m would swamp a cell's residuals. */
   private static final float MAX_SHARED_RADII = 3;
 
+  /**
+   * Of two cells at one distance, the tighter holds more neighbours. This share of its squared
+   * radius counts.
+   */
+  private static final float WIDE_CELL_PENALTY = 0.3f;
+
   private final StoredVectors vectors;
   private final Rotation rotation;
+  private final Rotation.Scratch scratch;
   private final List<Cell> cells;
   private final boolean byProduct;
   private final float[] zero;
@@ -34,12 +41,13 @@ final class RegionEncoder {
     this.vectors = vectors;
     this.rotation = rotation;
     this.cells = cells;
+    scratch = new Rotation.Scratch(rotation.dim());
     byProduct = vectors.metric() == Metric.DOT;
     zero = new float[rotation.dim()];
     centroids = new Matrix(cells.size(), rotation.dim());
     float[] rotated = new float[rotation.dim()];
     for (int cell = 0; cell < cells.size(); cell++) {
-      rotation.apply(cells.get(cell).centroid(), 1, rotated);
+      rotation.apply(cells.get(cell).centroid(), 1, rotated, scratch);
       centroids.set(cell, rotated);
     }
     centre = centroids.mean();
@@ -82,7 +90,7 @@ final class RegionEncoder {
     float squaredRadius = cell.squaredRadius();
     boolean ownOrigin =
         !byProduct && squaredOffset > MAX_SHARED_RADII * MAX_SHARED_RADII * squaredRadius;
-    float cellReach = byProduct ? reachOf(squaredRadius) : Tune.BETA * squaredRadius / 2;
+    float cellReach = byProduct ? reachOf(squaredRadius) : -WIDE_CELL_PENALTY * squaredRadius / 2;
     region.ownOrigin()[index] = ownOrigin ? 1 : 0;
     region.reach()[index] = Float.floatToRawIntBits(cellReach);
     centroidCodes.set(index, centroid, (byProduct ? 0 : squaredOffset / 2) - cellReach, zero);
@@ -92,11 +100,11 @@ final class RegionEncoder {
     System.arraycopy(cell.rows(), 0, region.rows(), firstSlot, cell.rows().length);
     System.arraycopy(
         cell.guests(), 0, region.rows(), firstSlot + cell.rows().length, cell.guests().length);
-    float[] vector = new float[vectors.dim()];
+    StoredVectors.Buffer buffer = new StoredVectors.Buffer(vectors.dim());
     float[] residual = new float[rotation.dim()];
     for (int slot = firstSlot; slot < firstSlot + cell.size(); slot++) {
-      vectors.get(region.rows()[slot], vector);
-      rotation.apply(Distance.forClustering(vector, vectors.metric()), 1, residual);
+      float[] vector = vectors.get(region.rows()[slot], buffer);
+      rotation.apply(Distance.forClustering(vector, vectors.metric()), 1, residual, scratch);
       for (int i = 0; i < residual.length; i++) {
         residual[i] = residual[i] - centre[i] - centroid[i];
       }

@@ -37,6 +37,10 @@ final class SectionFile implements Closeable {
     }
   }
 
+  boolean has(String name) {
+    return sections.containsKey(name);
+  }
+
   int sectionCount() {
     return sections.size();
   }

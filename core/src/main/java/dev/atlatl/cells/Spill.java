@@ -4,8 +4,10 @@ import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** A section that waits in a file of its own while another is being written. */
 final class Spill implements Closeable {
@@ -24,10 +26,16 @@ final class Spill implements Closeable {
   }
 
   void moveTo(SectionWriter file) throws IOException {
-    out.close();
-    Files.copy(path, file);
+    try (InputStream in = readOnce()) {
+      in.transferTo(file);
+    }
     file.endSection(section);
-    Files.delete(path);
+  }
+
+  /** Ends the writing. Closing the stream deletes the file. */
+  InputStream readOnce() throws IOException {
+    out.close();
+    return Files.newInputStream(path, StandardOpenOption.DELETE_ON_CLOSE);
   }
 
   @Override

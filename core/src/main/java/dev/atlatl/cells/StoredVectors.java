@@ -3,29 +3,74 @@ package dev.atlatl.cells;
 import dev.atlatl.Metric;
 import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.vector.Distance;
+import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.Matrix;
+import java.util.Arrays;
 
 /** A shard's vectors as they were given, in the order of their rows. */
-record StoredVectors(MappedFile file, long start, int dim, Metric metric) {
-  static final String SECTION = "vectors";
-
+record StoredVectors(MappedFile file, long start, Encoding encoding, int dim, Metric metric) {
   private static final int CACHE_LINE = 64;
 
-  StoredVectors(MappedFile file, long start, IndexSchema schema) {
-    this(file, start, schema.dim(), schema.metric());
+  /** Vectors that fit in bytes exactly are kept so, since a rerank waits mostly for memory. */
+  enum Encoding {
+    SIGNED_BYTES("vectors.i8", 1, 0),
+    UNSIGNED_BYTES("vectors.u8", 1, 128),
+    FLOATS("vectors.f32", Float.BYTES, 0);
+
+    final String section;
+    final int bytes;
+
+    /** A stored byte is the value less this. */
+    final int offset;
+
+    Encoding(String section, int bytes, int offset) {
+      this.section = section;
+      this.bytes = bytes;
+      this.offset = offset;
+    }
   }
 
-  void get(int row, float[] into) {
-    file.get(position(row), into);
+  StoredVectors(MappedFile file, long start, Encoding encoding, IndexSchema schema) {
+    this(file, start, encoding, schema.dim(), schema.metric());
+  }
+
+  static StoredVectors of(SectionFile file, IndexSchema schema) {
+    Encoding encoding =
+        Arrays.stream(Encoding.values())
+            .filter(any -> file.has(any.section))
+            .findFirst()
+            .orElse(Encoding.FLOATS);
+    return new StoredVectors(file.bytes, file.start(encoding.section), encoding, schema);
+  }
+
+  /** Room for one thread to read vectors into. */
+  static final class Buffer {
+    final float[] vector;
+    private final byte[] bytes;
+
+    Buffer(int dim) {
+      vector = new float[dim];
+      bytes = new byte[dim];
+    }
+  }
+
+  /** Returns the buffer's vector. */
+  float[] get(int row, Buffer into) {
+    if (encoding == Encoding.FLOATS) {
+      file.get(position(row), into.vector);
+    } else {
+      file.get(position(row), into.bytes);
+      Kernels.ACTIVE.widen(into.bytes, encoding.offset, into.vector);
+    }
+    return into.vector;
   }
 
   /** Some of the rows, scaled for clustering. */
   Matrix points(int[] rows, int from, int to) {
     Matrix points = new Matrix(to - from, dim);
-    float[] vector = new float[dim];
+    Buffer buffer = new Buffer(dim);
     for (int i = from; i < to; i++) {
-      get(rows[i], vector);
-      points.set(i - from, Distance.forClustering(vector, metric));
+      points.set(i - from, Distance.forClustering(get(rows[i], buffer), metric));
     }
     return points;
   }
@@ -35,17 +80,10 @@ record StoredVectors(MappedFile file, long start, int dim, Metric metric) {
    * overlap; the caller must keep the result, or the compiler drops them.
    */
   int touch(int row) {
-    long position = position(row);
-    int sum = 0;
-    for (int at = 0;
-        at < Math.min(dim * Float.BYTES, ((int) Tune.TOUCH) * CACHE_LINE);
-        at += CACHE_LINE) {
-      sum += file.getInt(position + at);
-    }
-    return sum;
+    return file.touch(position(row), dim * encoding.bytes, CACHE_LINE);
   }
 
   private long position(int row) {
-    return start + (long) row * dim * Float.BYTES;
+    return start + (long) row * dim * encoding.bytes;
   }
 }

@@ -2,6 +2,7 @@ package dev.atlatl.cells;
 
 import dev.atlatl.vector.QueryCode;
 import dev.atlatl.vector.Ranking;
+import dev.atlatl.vector.Rotation;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,31 +21,36 @@ final class Workspace {
     }
   }
 
-  final float[] vector;
+  final StoredVectors.Buffer stored;
   final float[] rotated;
+  final Rotation.Scratch rotating;
   final Shifted fromCell;
   final Ranking regions = new Ranking();
   final Ranking cells = new Ranking();
   final Ranking candidates = new Ranking();
   final BlockOrigins cellOrigins = new BlockOrigins();
   final BlockOrigins candidateOrigins = new BlockOrigins();
-  final LongHeap measuredCells = new LongHeap();
+  final Ranking measuredCells = new Ranking();
   final LongSet reranked = new LongSet();
 
   /** Only written, so that the loads that fill it are not optimized away. */
   int touched;
 
+  /** For each of the measured cells, its position among the estimated ones. */
+  int[] estimatedPositions = new int[256];
+
   private final List<Shifted> fromRegions = new ArrayList<>();
 
   private Workspace(int dim, int rotatedDim) {
-    vector = new float[dim];
+    stored = new StoredVectors.Buffer(dim);
     rotated = new float[rotatedDim];
+    rotating = new Rotation.Scratch(rotatedDim);
     fromCell = new Shifted(rotatedDim);
   }
 
   static Workspace cleared(int dim, int rotatedDim) {
     Workspace workspace = OF_THREAD.get();
-    if (workspace == null || workspace.vector.length != dim) {
+    if (workspace == null || workspace.stored.vector.length != dim) {
       workspace = new Workspace(dim, rotatedDim);
       OF_THREAD.set(workspace);
     }

@@ -1,6 +1,5 @@
 package dev.atlatl.schema;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -13,11 +12,7 @@ import java.util.stream.Collectors;
  * @param precision of a decimal, else 0
  * @param scale of a decimal, else 0
  */
-public record ColumnType(
-    Kind kind,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Column> fields,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int precision,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) int scale)
+public record ColumnType(Kind kind, List<Column> fields, int precision, int scale)
     implements Serializable {
 
   /** The first eight have the Java class of their name as values. */

@@ -10,15 +10,13 @@ public final class HalfVectors {
   public static int[] roundAndPack(Matrix rows) {
     float[] values = rows.values();
     for (int i = 0; i < values.length; i++) {
-      values[i] = high(Float.floatToRawIntBits(values[i]) + 0x8000);
+      values[i] = round(values[i]);
     }
     int half = rows.dim() / 2;
     int[] packed = new int[rows.rows() * half];
     for (int i = 0; i < packed.length; i++) {
       int low = i + i / half * half;
-      packed[i] =
-          Float.floatToRawIntBits(values[low]) >>> Short.SIZE
-              | Float.floatToRawIntBits(values[low + half]);
+      packed[i] = pack(values[low], values[low + half]);
     }
     return packed;
   }
@@ -30,6 +28,15 @@ public final class HalfVectors {
       into[i] = from[i] - low(halves[offset + i]);
       into[half + i] = from[half + i] - high(halves[offset + i]);
     }
+  }
+
+  static float round(float value) {
+    return high(Float.floatToRawIntBits(value) + 0x8000);
+  }
+
+  /** Both are rounded already. */
+  static int pack(float low, float high) {
+    return Float.floatToRawIntBits(low) >>> Short.SIZE | Float.floatToRawIntBits(high);
   }
 
   static float low(int pair) {

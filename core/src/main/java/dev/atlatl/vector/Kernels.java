@@ -19,6 +19,9 @@ public interface Kernels {
 
   float squaredDistance(float[] a, float[] b);
 
+  /** Sets each float to its byte plus the offset. */
+  void widen(byte[] bytes, int offset, float[] into);
+
   /** The dot product with one of the {@link HalfVectors}. */
   float halfDot(float[] a, int[] halves, int offset);
 
@@ -31,8 +34,8 @@ public interface Kernels {
   /** The position, from the offset, of the first smallest of a padded run of values. */
   int argmin(float[] values, int offset, int length);
 
-  /** Multiplies a span by the factors, whose length is a power of two, then transforms it. */
-  void hadamard(float[] values, int offset, float[] factors);
+  /** One stage of a {@link Rotation}, which says what it computes. */
+  void mix(float[] from, int shift, float[] factors, float[] into);
 
   /** Fills the bit planes of a query from {@code floor(value / step) + 8}, cut to 0..15. */
   void quantize(float[] values, float inverseStep, QueryCode query);
@@ -45,8 +48,11 @@ public interface Kernels {
   /** Sets each of 16 values to infinity unless its bit is set. */
   void keep(float[] values, int offset, int bits);
 
-  /** Sets {@code minima[g]} to the least value whose position is g modulo the padded groups. */
-  void minima(float[] values, int length, float[] minima, int groups);
+  /**
+   * Sets {@code minima[g]} to the least value whose position is g modulo the padded groups, and
+   * returns the largest finite one.
+   */
+  float minima(float[] values, int length, float[] minima, int groups);
 
   /** How many of a padded run of values are at most the limit. */
   int countAtMost(float[] values, int length, float limit);
@@ -54,7 +60,10 @@ public interface Kernels {
   /** Lists the positions of those values, and returns how many there are. */
   int collectAtMost(float[] values, int length, float limit, int[] positions);
 
-  /** Sets {@code ranks[i]} to the number of keys under key i. The keys are distinct. */
+  /**
+   * Sets {@code ranks[i]} to the number of keys under key i. The keys are distinct, and under 2^30
+   * in size.
+   */
   void rank(int[] keys, int count, int[] ranks);
 
   static int padded(int length) {

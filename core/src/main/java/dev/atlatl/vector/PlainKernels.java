@@ -34,6 +34,13 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
+  public void widen(byte[] bytes, int offset, float[] into) {
+    for (int i = 0; i < bytes.length; i++) {
+      into[i] = (float) (bytes[i] + offset);
+    }
+  }
+
+  @Override
   public float halfDot(float[] a, int[] halves, int offset) {
     int half = a.length / 2;
     float sum = 0;
@@ -97,18 +104,14 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
-  public void hadamard(float[] values, int offset, float[] factors) {
-    for (int i = 0; i < factors.length; i++) {
-      values[offset + i] *= factors[i];
-    }
-    for (int stride = 1; stride < factors.length; stride *= 2) {
-      for (int start = offset; start < offset + factors.length; start += 2 * stride) {
-        for (int i = start; i < start + stride; i++) {
-          float left = values[i];
-          values[i] = left + values[i + stride];
-          values[i + stride] = left - values[i + stride];
-        }
-      }
+  public void mix(float[] from, int shift, float[] factors, float[] into) {
+    int half = factors.length;
+    for (int i = 0, other = shift; i < half; i++, other = other + 1 == half ? 0 : other + 1) {
+      float x = from[i] * Rotation.SCALE;
+      float y = from[half + other] * factors[i];
+      int to = i + (i & -LANES);
+      into[to] = x + y;
+      into[to + LANES] = x - y;
     }
   }
 
@@ -147,8 +150,8 @@ final class PlainKernels implements Kernels {
                 + 4 * Integer.bitCount(code ^ planes[2 * stride + word])
                 + 8 * Integer.bitCount(code ^ planes[3 * stride + word]);
       }
-      float bias = Float.intBitsToFloat(codes[at]);
-      float factor = Float.intBitsToFloat(codes[at + LANES]);
+      float bias = HalfVectors.high(codes[at]);
+      float factor = HalfVectors.low(codes[at]);
       out[offset + row] = factor * (query.scale * distance + query.shift) + (bias + query.base);
     }
   }
@@ -163,13 +166,18 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
-  public void minima(float[] values, int length, float[] minima, int groups) {
+  public float minima(float[] values, int length, float[] minima, int groups) {
     Arrays.fill(minima, 0, groups, Float.POSITIVE_INFINITY);
     for (int start = 0; start < length; start += groups) {
       for (int group = 0; group < Math.min(groups, length - start); group++) {
         minima[group] = Math.min(minima[group], values[start + group]);
       }
     }
+    float largest = -Float.MAX_VALUE;
+    for (int group = 0; group < groups; group++) {
+      largest = minima[group] <= Float.MAX_VALUE ? Math.max(largest, minima[group]) : largest;
+    }
+    return largest;
   }
 
   @Override

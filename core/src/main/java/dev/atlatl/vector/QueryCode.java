@@ -20,7 +20,8 @@ public final class QueryCode {
   final int words;
   final int stride;
   final int[] planes;
-  final int[] counters = new int[(PLANES + 1) * Kernels.LANES];
+  final int[] counters;
+  final int[] distances = new int[Kernels.LANES];
   float scale;
   float shift;
   float base;
@@ -31,6 +32,7 @@ public final class QueryCode {
     words = dim / Integer.SIZE;
     stride = Kernels.padded(words);
     planes = new int[PLANES * stride];
+    counters = new int[(words + PLANES) * Kernels.LANES];
     shifted = new float[dim + Kernels.LANES];
   }
 

@@ -74,15 +74,12 @@ public final class Ranking {
     if (groups > minima.length) {
       minima = new float[groups];
     }
-    KERNELS.minima(scores, length, minima, groups);
+    float high = KERNELS.minima(scores, length, minima, groups);
     if (KERNELS.countAtMost(minima, groups, Float.MAX_VALUE) <= count) {
       return Float.MAX_VALUE;
     }
     float low = minima[KERNELS.argmin(minima, 0, groups)];
-    float high = low;
-    for (int group = 0; group < groups; group++) {
-      high = minima[group] > high && minima[group] <= Float.MAX_VALUE ? minima[group] : high;
-    }
+
     for (int round = 0; round < 24; round++) {
       float middle = low / 2 + high / 2;
       int within = KERNELS.countAtMost(minima, groups, middle);
@@ -99,7 +96,7 @@ public final class Ranking {
 
   private void sortNextBatch() {
     taken = 0;
-    float limit = limitOf(batch);
+    float limit = batch >= length / 2 ? Float.MAX_VALUE : limitOf(batch);
     ready = KERNELS.collectAtMost(scores, length, limit, positions);
     batch = limit == Float.MAX_VALUE ? 0 : (int) Math.min(length, 2L * batch);
     if (ready > keys.length) {
@@ -112,7 +109,7 @@ public final class Ranking {
   /** Counts ranks in SIMD. An index takes each key's low bits, so near ties may swap. */
   private void sortFew() {
     for (int i = 0; i < ready; i++) {
-      keys[i] = (orderedBits(scores[positions[i]]) & -keys.length) | i;
+      keys[i] = ((orderedBits(scores[positions[i]]) >> 1) & -keys.length) | i;
     }
     KERNELS.rank(keys, ready, ranks);
     for (int i = 0; i < ready; i++) {
@@ -131,15 +128,9 @@ public final class Ranking {
   }
 
   /** An int that orders as the score does. */
-  public static int orderedBits(float score) {
-    return flipNegative(Float.floatToRawIntBits(score));
-  }
+  static int orderedBits(float score) {
+    int bits = Float.floatToRawIntBits(score);
 
-  public static float fromOrderedBits(int bits) {
-    return Float.intBitsToFloat(flipNegative(bits));
-  }
-
-  private static int flipNegative(int bits) {
     return bits ^ (bits >> 31 >>> 1);
   }
 }

@@ -8,8 +8,9 @@ import java.util.Arrays;
  * Vectors as one sign per dimension (RaBitQ; Gao and Long, SIGMOD 2024). For a rotated vector r
  * with signs s and {@code f = |r|² / |r|₁}, {@code <r, y> ≈ f <s, y>} for any y.
  *
- * <p>A block holds 16 vectors, interleaved: their first words, their second words and so on, then
- * their biases and their factors f. Bit b of word w is the sign of value {@code b * words + w}.
+ * <p>A block holds 16 vectors, interleaved: their first words, their second words and so on, then a
+ * word with each one's bias high and its factor f low, both as bfloat16. Bit b of word w is the
+ * sign of value {@code b * words + w}.
  */
 public final class SignCodes {
   /** The estimate of {@code <r, y>} errs by about this, times {@code f |y|}. */
@@ -33,7 +34,7 @@ public final class SignCodes {
   }
 
   static int blockLength(int words) {
-    return (words + 2) * LANES;
+    return (words + 1) * LANES;
   }
 
   /**
@@ -57,9 +58,9 @@ public final class SignCodes {
       }
       codes[at + word * LANES] = code;
     }
-    float factor = magnitudes == 0 ? 0 : squares / magnitudes;
-    codes[at + words * LANES] = Float.floatToRawIntBits(bias + factor * alongOrigin);
-    codes[at + (words + 1) * LANES] = Float.floatToRawIntBits(factor);
+    float factor = HalfVectors.round(magnitudes == 0 ? 0 : squares / magnitudes);
+    codes[at + words * LANES] =
+        HalfVectors.pack(factor, HalfVectors.round(bias + factor * alongOrigin));
   }
 
   public int[] array() {

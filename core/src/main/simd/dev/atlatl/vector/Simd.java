@@ -3,11 +3,14 @@ package dev.atlatl.vector;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 import jdk.incubator.vector.FloatVector;
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The vector unit of this machine, and short names for what every kernel does with it. */
+/**
+ * The vector unit of this machine.
+ *
+ * <p>No kernel passes a vector to a helper method, or gets one back. Once a caller has grown large,
+ * the compiler stops inlining such helpers, and each vector becomes an object on the heap.
+ */
 final class Simd {
   static final VectorSpecies<Float> FLOATS =
       FloatVector.SPECIES_PREFERRED.length() > Kernels.LANES
@@ -16,30 +19,13 @@ final class Simd {
   static final VectorSpecies<Integer> INTS = FLOATS.withLanes(int.class);
   static final int WIDTH = FLOATS.length();
 
-  /** Without the instruction, a fused multiply-add falls back to BigDecimal. */
-  private static final boolean HAS_FMA = Boolean.parseBoolean(option("UseFMA"));
-
   private Simd() {}
 
-  /** Only the optimizing compiler turns vectors into instructions; elsewhere they are slow. */
+  /** Without the optimizing compiler or fused multiply-add, vectors are slower than plain Java. */
   static boolean isCompiled() {
-    return WIDTH >= 4 && option("TieredStopAtLevel").equals("4");
-  }
-
-  static FloatVector floats(float[] array, int offset) {
-    return FloatVector.fromArray(FLOATS, array, offset);
-  }
-
-  static IntVector ints(int[] array, int offset) {
-    return IntVector.fromArray(INTS, array, offset);
-  }
-
-  static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
-    return HAS_FMA ? a.fma(b, c) : a.mul(b).add(c);
-  }
-
-  static float sum(FloatVector lanes) {
-    return lanes.reduceLanes(VectorOperators.ADD);
+    return WIDTH >= 4
+        && option("TieredStopAtLevel").equals("4")
+        && Boolean.parseBoolean(option("UseFMA"));
   }
 
   private static String option(String name) {

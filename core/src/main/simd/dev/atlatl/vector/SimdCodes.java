@@ -4,9 +4,6 @@ import static dev.atlatl.vector.Kernels.LANES;
 import static dev.atlatl.vector.Simd.FLOATS;
 import static dev.atlatl.vector.Simd.INTS;
 import static dev.atlatl.vector.Simd.WIDTH;
-import static dev.atlatl.vector.Simd.floats;
-import static dev.atlatl.vector.Simd.fma;
-import static dev.atlatl.vector.Simd.ints;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
@@ -53,13 +50,16 @@ final class SimdCodes {
     IntVector nibbles = IntVector.zero(INTS);
     for (int bit = firstBit + 28; bit >= 0; bit -= 4) {
       IntVector level =
-          floats(values, bit * query.words + word).mul(scale).add(rounding).reinterpretAsInts();
+          FloatVector.fromArray(FLOATS, values, bit * query.words + word)
+              .mul(scale)
+              .add(rounding)
+              .reinterpretAsInts();
       nibbles = nibbles.lanewise(LSHL, 4).or(level.sub(QueryCode.LEVEL_ZERO).max(0).min(15));
     }
     for (int plane = 0; plane < QueryCode.PLANES; plane++) {
       int at = plane * query.stride + word;
       IntVector bits = nibbles.lanewise(LSHR, plane).and(0x11111111).lanewise(LSHL, firstBit);
-      ints(query.planes, at).or(bits).intoArray(query.planes, at);
+      IntVector.fromArray(INTS, query.planes, at).or(bits).intoArray(query.planes, at);
     }
   }
 
@@ -69,14 +69,16 @@ final class SimdCodes {
     for (int row = 0; row < blocks * LANES; row += WIDTH) {
       int at = (from + (row >> 4)) * blockLength + (row & (LANES - 1));
       if (HAS_BIT_COUNT) {
-        byPopcount(codes, at, query, out, offset + row);
+        byPopcount(codes, at, query);
       } else {
-        byCarrySave(codes, at, query, out, offset + row);
+        byCarrySave(codes, at, query);
+        addCounters(query);
       }
+      finish(codes, at + query.words * LANES, query, out, offset + row);
     }
   }
 
-  private static void byPopcount(int[] codes, int at, QueryCode query, float[] out, int offset) {
+  private static void byPopcount(int[] codes, int at, QueryCode query) {
     int words = query.words;
     int stride = query.stride;
     int[] planes = query.planes;
@@ -85,18 +87,22 @@ final class SimdCodes {
     IntVector fours = ones;
     IntVector eights = ones;
     for (int word = 0; word < words; word++) {
-      IntVector code = ints(codes, at + word * LANES);
-      ones = ones.add(differing(code, planes[word]).lanewise(BIT_COUNT));
-      twos = twos.add(differing(code, planes[stride + word]).lanewise(BIT_COUNT));
-      fours = fours.add(differing(code, planes[2 * stride + word]).lanewise(BIT_COUNT));
-      eights = eights.add(differing(code, planes[3 * stride + word]).lanewise(BIT_COUNT));
+      IntVector code = IntVector.fromArray(INTS, codes, at + word * LANES);
+      ones = ones.add(code.lanewise(XOR, planes[word]).lanewise(BIT_COUNT));
+      twos = twos.add(code.lanewise(XOR, planes[stride + word]).lanewise(BIT_COUNT));
+      fours = fours.add(code.lanewise(XOR, planes[2 * stride + word]).lanewise(BIT_COUNT));
+      eights = eights.add(code.lanewise(XOR, planes[3 * stride + word]).lanewise(BIT_COUNT));
     }
-    IntVector distance = twicePlus(twicePlus(twicePlus(eights, fours), twos), ones);
-    finish(distance, codes, at + words * LANES, query, out, offset);
+    eights
+        .lanewise(LSHL, 3)
+        .add(fours.lanewise(LSHL, 2))
+        .add(twos.add(twos))
+        .add(ones)
+        .intoArray(query.distances, 0);
   }
 
   /** Adds the planes into a 4-bit counter per bit, so that only its overflow needs a popcount. */
-  private static void byCarrySave(int[] codes, int at, QueryCode query, float[] out, int offset) {
+  private static void byCarrySave(int[] codes, int at, QueryCode query) {
     int words = query.words;
     int stride = query.stride;
     int[] planes = query.planes;
@@ -104,78 +110,69 @@ final class SimdCodes {
     IntVector twos = ones;
     IntVector fours = ones;
     IntVector eights = ones;
-    IntVector sixteens = ones;
+    int[] counters = query.counters;
     for (int word = 0; word < words; word++) {
-      IntVector code = ints(codes, at + word * LANES);
-      IntVector added = differing(code, planes[word]);
+      IntVector code = IntVector.fromArray(INTS, codes, at + word * LANES);
+      IntVector added = code.lanewise(XOR, planes[word]);
       IntVector carry = ones.and(added);
       ones = ones.lanewise(XOR, added);
 
-      added = differing(code, planes[stride + word]);
+      added = code.lanewise(XOR, planes[stride + word]);
       IntVector odd = twos.lanewise(XOR, added);
       IntVector next = twos.and(added).or(odd.and(carry));
       twos = odd.lanewise(XOR, carry);
 
-      added = differing(code, planes[2 * stride + word]);
+      added = code.lanewise(XOR, planes[2 * stride + word]);
       odd = fours.lanewise(XOR, added);
       carry = fours.and(added).or(odd.and(next));
       fours = odd.lanewise(XOR, next);
 
-      added = differing(code, planes[3 * stride + word]);
+      added = code.lanewise(XOR, planes[3 * stride + word]);
       odd = eights.lanewise(XOR, added);
       next = eights.and(added).or(odd.and(carry));
       eights = odd.lanewise(XOR, carry);
 
-      sixteens = sixteens.add(popcount(next));
+      next.intoArray(counters, word * WIDTH);
     }
+    eights.intoArray(counters, words * WIDTH);
+    fours.intoArray(counters, (words + 1) * WIDTH);
+    twos.intoArray(counters, (words + 2) * WIDTH);
+    ones.intoArray(counters, (words + 3) * WIDTH);
+  }
+
+  /** Counts the bits of the overflows, worth 16 each, and of the counter, worth 8, 4, 2 and 1. */
+  private static void addCounters(QueryCode query) {
+    int words = query.words;
     int[] counters = query.counters;
-    eights.intoArray(counters, 0);
-    fours.intoArray(counters, WIDTH);
-    twos.intoArray(counters, 2 * WIDTH);
-    ones.intoArray(counters, 3 * WIDTH);
-    sixteens.intoArray(counters, 4 * WIDTH);
-    finishCarrySave(codes, at + words * LANES, query, out, offset);
-  }
-
-  /** The counters pass through memory: in one method, the compiler would stop inlining. */
-  private static void finishCarrySave(
-      int[] codes, int at, QueryCode query, float[] out, int offset) {
-    IntVector distance = ints(query.counters, 4 * WIDTH);
-    for (int plane = 0; plane < QueryCode.PLANES; plane++) {
-      distance = twicePlus(distance, popcount(ints(query.counters, plane * WIDTH)));
+    IntVector distance = IntVector.zero(INTS);
+    for (int i = 0; i < words + QueryCode.PLANES; i++) {
+      IntVector bits = IntVector.fromArray(INTS, counters, i * WIDTH);
+      IntVector pairs = bits.sub(bits.lanewise(LSHR, 1).and(0x55555555));
+      IntVector nibbles = pairs.and(0x33333333).add(pairs.lanewise(LSHR, 2).and(0x33333333));
+      IntVector bytes = nibbles.add(nibbles.lanewise(LSHR, 4)).and(0x0F0F0F0F);
+      distance =
+          distance
+              .lanewise(LSHL, (words - 1 - i) >>> 31)
+              .add(bytes.mul(0x01010101).lanewise(LSHR, 24));
     }
-    finish(distance, codes, at, query, out, offset);
+    distance.intoArray(query.distances, 0);
   }
 
-  private static void finish(
-      IntVector distance, int[] codes, int at, QueryCode query, float[] out, int offset) {
-    FloatVector real = distance.or(FLOAT_OF_ZERO).reinterpretAsFloats().sub(0x1p23f);
-    FloatVector bias = ints(codes, at).reinterpretAsFloats().add(query.base);
-    FloatVector factor = ints(codes, at + LANES).reinterpretAsFloats();
+  private static void finish(int[] codes, int at, QueryCode query, float[] out, int offset) {
+    FloatVector distance =
+        IntVector.fromArray(INTS, query.distances, 0)
+            .or(FLOAT_OF_ZERO)
+            .reinterpretAsFloats()
+            .sub(0x1p23f);
     FloatVector product =
-        fma(
-            real,
-            FloatVector.broadcast(FLOATS, query.scale),
-            FloatVector.broadcast(FLOATS, query.shift));
-    fma(factor, product, bias).intoArray(out, offset);
-  }
-
-  private static IntVector differing(IntVector code, int plane) {
-    return code.lanewise(XOR, IntVector.broadcast(INTS, plane));
-  }
-
-  private static IntVector twicePlus(IntVector high, IntVector low) {
-    return high.add(high).add(low);
-  }
-
-  private static IntVector popcount(IntVector bits) {
-    IntVector pairs = bits.sub(bits.lanewise(LSHR, 1).and(0x55555555));
-    IntVector nibbles = pairs.and(0x33333333).add(pairs.lanewise(LSHR, 2).and(0x33333333));
-    return nibbles
-        .add(nibbles.lanewise(LSHR, 4))
-        .and(0x0F0F0F0F)
-        .mul(0x01010101)
-        .lanewise(LSHR, 24);
+        distance.fma(
+            FloatVector.broadcast(FLOATS, query.scale), FloatVector.broadcast(FLOATS, query.shift));
+    IntVector halves = IntVector.fromArray(INTS, codes, at);
+    halves
+        .lanewise(LSHL, Short.SIZE)
+        .reinterpretAsFloats()
+        .fma(product, halves.and(HalfVectors.HIGH).reinterpretAsFloats().add(query.base))
+        .intoArray(out, offset);
   }
 
   private static VectorOperators.Unary bitCount() {

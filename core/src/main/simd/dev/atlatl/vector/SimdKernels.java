@@ -3,26 +3,19 @@ package dev.atlatl.vector;
 import static dev.atlatl.vector.Simd.FLOATS;
 import static dev.atlatl.vector.Simd.INTS;
 import static dev.atlatl.vector.Simd.WIDTH;
-import static dev.atlatl.vector.Simd.floats;
-import static dev.atlatl.vector.Simd.fma;
-import static dev.atlatl.vector.Simd.ints;
-import static dev.atlatl.vector.Simd.sum;
+import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.B2F;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.VectorShuffle;
+import jdk.incubator.vector.VectorSpecies;
 
 /** The kernels on the Vector API. Those on bits and on selection have classes of their own. */
 final class SimdKernels implements Kernels {
-  private static final VectorShuffle<Float> SWAP_1 = swap(1);
-  private static final VectorShuffle<Float> SWAP_2 = swap(2);
-  private static final VectorShuffle<Float> SWAP_4 = swap(4);
-  private static final VectorShuffle<Float> SWAP_8 = swap(8);
-  private static final FloatVector SIGN_1 = signs(1);
-  private static final FloatVector SIGN_2 = signs(2);
-  private static final FloatVector SIGN_4 = signs(4);
-  private static final FloatVector SIGN_8 = signs(8);
+  private static final VectorSpecies<Byte> BYTES =
+      WIDTH > 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
 
   static Kernels ifFaster() {
     return Simd.isCompiled()
@@ -41,14 +34,16 @@ final class SimdKernels implements Kernels {
     FloatVector odd = even;
     int i = 0;
     for (; i <= a.length - 2 * WIDTH; i += 2 * WIDTH) {
-      even = fma(floats(a, i), floats(b, i), even);
-      odd = fma(floats(a, i + WIDTH), floats(b, i + WIDTH), odd);
+      even = FloatVector.fromArray(FLOATS, a, i).fma(FloatVector.fromArray(FLOATS, b, i), even);
+      odd =
+          FloatVector.fromArray(FLOATS, a, i + WIDTH)
+              .fma(FloatVector.fromArray(FLOATS, b, i + WIDTH), odd);
     }
     if (i <= a.length - WIDTH) {
-      even = fma(floats(a, i), floats(b, i), even);
+      even = FloatVector.fromArray(FLOATS, a, i).fma(FloatVector.fromArray(FLOATS, b, i), even);
       i += WIDTH;
     }
-    float sum = sum(even.add(odd));
+    float sum = even.add(odd).reduceLanes(ADD);
     for (; i < a.length; i++) {
       sum += a[i] * b[i];
     }
@@ -61,18 +56,38 @@ final class SimdKernels implements Kernels {
     FloatVector odd = even;
     int i = 0;
     for (; i <= a.length - 2 * WIDTH; i += 2 * WIDTH) {
-      even = plusSquare(even, floats(a, i).sub(floats(b, i)));
-      odd = plusSquare(odd, floats(a, i + WIDTH).sub(floats(b, i + WIDTH)));
+      FloatVector first =
+          FloatVector.fromArray(FLOATS, a, i).sub(FloatVector.fromArray(FLOATS, b, i));
+      even = first.fma(first, even);
+      FloatVector second =
+          FloatVector.fromArray(FLOATS, a, i + WIDTH)
+              .sub(FloatVector.fromArray(FLOATS, b, i + WIDTH));
+      odd = second.fma(second, odd);
     }
     if (i <= a.length - WIDTH) {
-      even = plusSquare(even, floats(a, i).sub(floats(b, i)));
+      FloatVector first =
+          FloatVector.fromArray(FLOATS, a, i).sub(FloatVector.fromArray(FLOATS, b, i));
+      even = first.fma(first, even);
       i += WIDTH;
     }
-    float sum = sum(even.add(odd));
+    float sum = even.add(odd).reduceLanes(ADD);
     for (; i < a.length; i++) {
       sum += (a[i] - b[i]) * (a[i] - b[i]);
     }
     return sum;
+  }
+
+  @Override
+  public void widen(byte[] bytes, int offset, float[] into) {
+    int i = 0;
+    for (; i <= bytes.length - BYTES.length(); i += WIDTH) {
+      ((FloatVector) ByteVector.fromArray(BYTES, bytes, i).convertShape(B2F, FLOATS, 0))
+          .add((float) offset)
+          .intoArray(into, i);
+    }
+    for (; i < bytes.length; i++) {
+      into[i] = (float) (bytes[i] + offset);
+    }
   }
 
   @Override
@@ -81,11 +96,15 @@ final class SimdKernels implements Kernels {
     FloatVector lows = FloatVector.zero(FLOATS);
     FloatVector highs = lows;
     for (int i = 0; i < half; i += WIDTH) {
-      IntVector pairs = ints(halves, offset + i);
-      lows = fma(floats(a, i), low(pairs), lows);
-      highs = fma(floats(a, half + i), high(pairs), highs);
+      IntVector pairs = IntVector.fromArray(INTS, halves, offset + i);
+      lows =
+          FloatVector.fromArray(FLOATS, a, i)
+              .fma(pairs.lanewise(LSHL, Short.SIZE).reinterpretAsFloats(), lows);
+      highs =
+          FloatVector.fromArray(FLOATS, a, half + i)
+              .fma(pairs.and(HalfVectors.HIGH).reinterpretAsFloats(), highs);
     }
-    return sum(lows.add(highs));
+    return lows.add(highs).reduceLanes(ADD);
   }
 
   @Override
@@ -94,11 +113,17 @@ final class SimdKernels implements Kernels {
     FloatVector lows = FloatVector.zero(FLOATS);
     FloatVector highs = lows;
     for (int i = 0; i < half; i += WIDTH) {
-      IntVector pairs = ints(halves, offset + i);
-      lows = plusSquare(lows, floats(a, i).sub(low(pairs)));
-      highs = plusSquare(highs, floats(a, half + i).sub(high(pairs)));
+      IntVector pairs = IntVector.fromArray(INTS, halves, offset + i);
+      FloatVector first =
+          FloatVector.fromArray(FLOATS, a, i)
+              .sub(pairs.lanewise(LSHL, Short.SIZE).reinterpretAsFloats());
+      lows = first.fma(first, lows);
+      FloatVector second =
+          FloatVector.fromArray(FLOATS, a, half + i)
+              .sub(pairs.and(HalfVectors.HIGH).reinterpretAsFloats());
+      highs = second.fma(second, highs);
     }
-    return sum(lows.add(highs));
+    return lows.add(highs).reduceLanes(ADD);
   }
 
   @Override
@@ -124,8 +149,8 @@ final class SimdKernels implements Kernels {
     int c = (from + rowC) * dim;
     int d = (from + rowD) * dim;
     int start = panels.start(column);
-    FloatVector a0 = floats(panels.bias(), column);
-    FloatVector a1 = floats(panels.bias(), column + WIDTH);
+    FloatVector a0 = FloatVector.fromArray(FLOATS, panels.bias(), column);
+    FloatVector a1 = FloatVector.fromArray(FLOATS, panels.bias(), column + WIDTH);
     FloatVector b0 = a0;
     FloatVector b1 = a1;
     FloatVector c0 = a0;
@@ -133,20 +158,21 @@ final class SimdKernels implements Kernels {
     FloatVector d0 = a0;
     FloatVector d1 = a1;
     for (int i = 0; i < dim; i++) {
-      FloatVector left = floats(weights, start + i * Panels.COLUMNS);
-      FloatVector right = floats(weights, start + i * Panels.COLUMNS + WIDTH);
+      FloatVector left = FloatVector.fromArray(FLOATS, weights, start + i * Panels.COLUMNS);
+      FloatVector right =
+          FloatVector.fromArray(FLOATS, weights, start + i * Panels.COLUMNS + WIDTH);
       FloatVector value = FloatVector.broadcast(FLOATS, values[a + i]);
-      a0 = fma(value, left, a0);
-      a1 = fma(value, right, a1);
+      a0 = value.fma(left, a0);
+      a1 = value.fma(right, a1);
       value = FloatVector.broadcast(FLOATS, values[b + i]);
-      b0 = fma(value, left, b0);
-      b1 = fma(value, right, b1);
+      b0 = value.fma(left, b0);
+      b1 = value.fma(right, b1);
       value = FloatVector.broadcast(FLOATS, values[c + i]);
-      c0 = fma(value, left, c0);
-      c1 = fma(value, right, c1);
+      c0 = value.fma(left, c0);
+      c1 = value.fma(right, c1);
       value = FloatVector.broadcast(FLOATS, values[d + i]);
-      d0 = fma(value, left, d0);
-      d1 = fma(value, right, d1);
+      d0 = value.fma(left, d0);
+      d1 = value.fma(right, d1);
     }
     int width = panels.width();
     a0.intoArray(out, row * width + column);
@@ -160,31 +186,19 @@ final class SimdKernels implements Kernels {
   }
 
   @Override
-  public void hadamard(float[] values, int offset, float[] factors) {
-    for (int i = 0; i < factors.length; i += WIDTH) {
-      FloatVector v = floats(values, offset + i).mul(floats(factors, i));
-      v = fma(v, SIGN_1, v.rearrange(SWAP_1));
-      v = fma(v, SIGN_2, v.rearrange(SWAP_2));
-      if (WIDTH > 4) {
-        v = fma(v, SIGN_4, v.rearrange(SWAP_4));
-      }
-      if (WIDTH > 8) {
-        v = fma(v, SIGN_8, v.rearrange(SWAP_8));
-      }
-      v.intoArray(values, offset + i);
-    }
-    for (int stride = WIDTH; stride < factors.length; stride *= 2) {
-      butterflies(values, offset, factors.length, stride);
-    }
-  }
-
-  private static void butterflies(float[] values, int offset, int length, int stride) {
-    for (int pair = 0; pair < length / 2; pair += WIDTH) {
-      int i = offset + pair + (pair & -stride);
-      FloatVector left = floats(values, i);
-      FloatVector right = floats(values, i + stride);
-      left.add(right).intoArray(values, i);
-      left.sub(right).intoArray(values, i + stride);
+  public void mix(float[] from, int shift, float[] factors, float[] into) {
+    int half = factors.length;
+    // Repeated past its end, the second half can be read across its wrap.
+    FloatVector.fromArray(FLOATS, from, half).intoArray(from, 2 * half);
+    for (int i = 0; i < half; i += WIDTH) {
+      int other = i + shift - half;
+      FloatVector x = FloatVector.fromArray(FLOATS, from, i).mul(Rotation.SCALE);
+      FloatVector y =
+          FloatVector.fromArray(FLOATS, from, half + other + (other >> 31 & half))
+              .mul(FloatVector.fromArray(FLOATS, factors, i));
+      int to = i + (i & -LANES);
+      x.add(y).intoArray(into, to);
+      x.sub(y).intoArray(into, to + LANES);
     }
   }
 
@@ -210,8 +224,8 @@ final class SimdKernels implements Kernels {
   }
 
   @Override
-  public void minima(float[] values, int length, float[] minima, int groups) {
-    SimdSelection.minima(values, length, minima, groups);
+  public float minima(float[] values, int length, float[] minima, int groups) {
+    return SimdSelection.minima(values, length, minima, groups);
   }
 
   @Override
@@ -227,29 +241,5 @@ final class SimdKernels implements Kernels {
   @Override
   public void rank(int[] keys, int count, int[] ranks) {
     SimdSelection.rank(keys, count, ranks);
-  }
-
-  private static FloatVector plusSquare(FloatVector sum, FloatVector difference) {
-    return fma(difference, difference, sum);
-  }
-
-  private static FloatVector low(IntVector pairs) {
-    return pairs.lanewise(LSHL, Short.SIZE).reinterpretAsFloats();
-  }
-
-  private static FloatVector high(IntVector pairs) {
-    return pairs.and(IntVector.broadcast(INTS, HalfVectors.HIGH)).reinterpretAsFloats();
-  }
-
-  private static VectorShuffle<Float> swap(int stride) {
-    return VectorShuffle.fromOp(FLOATS, lane -> (lane ^ stride) % WIDTH);
-  }
-
-  private static FloatVector signs(int stride) {
-    float[] signs = new float[WIDTH];
-    for (int lane = 0; lane < WIDTH; lane++) {
-      signs[lane] = (lane & stride) == 0 ? 1 : -1;
-    }
-    return floats(signs, 0);
   }
 }

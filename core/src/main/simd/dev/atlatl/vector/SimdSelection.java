@@ -3,8 +3,6 @@ package dev.atlatl.vector;
 import static dev.atlatl.vector.Simd.FLOATS;
 import static dev.atlatl.vector.Simd.INTS;
 import static dev.atlatl.vector.Simd.WIDTH;
-import static dev.atlatl.vector.Simd.floats;
-import static dev.atlatl.vector.Simd.ints;
 import static jdk.incubator.vector.VectorOperators.EQ;
 import static jdk.incubator.vector.VectorOperators.LE;
 import static jdk.incubator.vector.VectorOperators.LT;
@@ -26,13 +24,16 @@ final class SimdSelection {
   private SimdSelection() {}
 
   static int argmin(float[] values, int offset, int length) {
-    FloatVector least = floats(values, offset);
+    FloatVector least = FloatVector.fromArray(FLOATS, values, offset);
     for (int i = WIDTH; i < length; i += WIDTH) {
-      least = min(least, floats(values, offset + i));
+      // Java's own minimum takes six instructions, to order NaN and -0.
+      FloatVector next = FloatVector.fromArray(FLOATS, values, offset + i);
+      least = least.blend(next, next.compare(LT, least));
     }
     float smallest = least.reduceLanes(VectorOperators.MIN);
     for (int i = 0; i < length; i += WIDTH) {
-      VectorMask<Float> found = floats(values, offset + i).compare(EQ, smallest);
+      VectorMask<Float> found =
+          FloatVector.fromArray(FLOATS, values, offset + i).compare(EQ, smallest);
       if (found.anyTrue()) {
         return i + found.firstTrue();
       }
@@ -42,10 +43,11 @@ final class SimdSelection {
 
   static void keep(float[] values, int offset, int bits) {
     for (int lane = 0; lane < Kernels.LANES; lane += WIDTH) {
-      VectorMask<Integer> dropped = ints(LANE_BITS, lane).and(bits).compare(EQ, 0);
+      VectorMask<Integer> dropped =
+          IntVector.fromArray(INTS, LANE_BITS, lane).and(bits).compare(EQ, 0);
       IntVector infinity =
           IntVector.broadcast(INTS, Float.floatToRawIntBits(Float.POSITIVE_INFINITY));
-      floats(values, offset + lane)
+      FloatVector.fromArray(FLOATS, values, offset + lane)
           .reinterpretAsInts()
           .blend(infinity, dropped)
           .reinterpretAsFloats()
@@ -53,20 +55,29 @@ final class SimdSelection {
     }
   }
 
-  static void minima(float[] values, int length, float[] minima, int groups) {
+  static float minima(float[] values, int length, float[] minima, int groups) {
+    FloatVector largest = FloatVector.broadcast(FLOATS, -Float.MAX_VALUE);
     for (int group = 0; group < groups; group += WIDTH) {
-      FloatVector least = FloatVector.broadcast(FLOATS, Float.POSITIVE_INFINITY);
-      for (int i = group; i < length; i += groups) {
-        least = min(least, floats(values, i));
+      // Two chains, because each step waits for the one before.
+      FloatVector even = FloatVector.fromArray(FLOATS, values, group);
+      FloatVector odd = even;
+      for (int i = group + groups; i < length; i += 2 * groups) {
+        FloatVector next = FloatVector.fromArray(FLOATS, values, i);
+        even = even.blend(next, next.compare(LT, even));
+        next = FloatVector.fromArray(FLOATS, values, i + groups < length ? i + groups : i);
+        odd = odd.blend(next, next.compare(LT, odd));
       }
+      FloatVector least = even.blend(odd, odd.compare(LT, even));
       least.intoArray(minima, group);
+      largest = largest.max(largest.blend(least, least.compare(LE, Float.MAX_VALUE)));
     }
+    return largest.reduceLanes(VectorOperators.MAX);
   }
 
   static int countAtMost(float[] values, int length, float limit) {
     int count = 0;
     for (int i = 0; i < length; i += WIDTH) {
-      count += floats(values, i).compare(LE, limit).trueCount();
+      count += FloatVector.fromArray(FLOATS, values, i).compare(LE, limit).trueCount();
     }
     return count;
   }
@@ -76,7 +87,15 @@ final class SimdSelection {
     for (int start = 0; start < length; start += Long.SIZE) {
       long found = 0;
       for (int i = start; i < Math.min(length, start + Long.SIZE); i += WIDTH) {
-        found |= bits(floats(values, i).compare(LE, limit)) << (i - start);
+        VectorMask<Float> within = FloatVector.fromArray(FLOATS, values, i).compare(LE, limit);
+        long bits =
+            HAS_MASK_BITS
+                ? within.toLong()
+                : FloatVector.zero(FLOATS)
+                    .blend(IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats(), within)
+                    .reinterpretAsInts()
+                    .reduceLanes(VectorOperators.OR);
+        found |= bits << (i - start);
       }
       for (; found != 0; found &= found - 1) {
         positions[count++] = start + Long.numberOfTrailingZeros(found);
@@ -87,26 +106,16 @@ final class SimdSelection {
 
   static void rank(int[] keys, int count, int[] ranks) {
     for (int i = 0; i < count; i += WIDTH) {
-      IntVector mine = ints(keys, i);
+      IntVector mine = IntVector.fromArray(INTS, keys, i);
       IntVector under = IntVector.zero(INTS);
       for (int other = 0; other < count; other++) {
-        under = under.blend(under.add(1), IntVector.broadcast(INTS, keys[other]).compare(LT, mine));
+        under =
+            under.add(
+                IntVector.broadcast(INTS, keys[other])
+                    .sub(mine)
+                    .lanewise(VectorOperators.LSHR, 31));
       }
       under.intoArray(ranks, i);
     }
-  }
-
-  /** Java's own minimum takes six instructions, to order NaN and -0. */
-  private static FloatVector min(FloatVector a, FloatVector b) {
-    return a.blend(b, b.compare(LT, a));
-  }
-
-  private static long bits(VectorMask<Float> mask) {
-    if (HAS_MASK_BITS) {
-      return mask.toLong();
-    }
-    FloatVector set =
-        FloatVector.zero(FLOATS).blend(ints(LANE_BITS, 0).reinterpretAsFloats(), mask);
-    return set.reinterpretAsInts().reduceLanes(VectorOperators.OR);
   }
 }

@@ -16,7 +16,7 @@ record Sizing(int givenShards, int givenSampleSize, int cores) implements Serial
   private static final int LEAST_SAMPLE_ROWS = 8192;
   private static final long MAX_SAMPLE_BYTES = 128L << 20;
   private static final long LARGEST_SHARD_BYTES = 512L << 20;
-  private static final long SMALLEST_SHARD_BYTES = 32L << 20;
+  private static final long SMALLEST_SHARD_BYTES = 128L << 20;
 
   int shards(long rows, int dim) {
     double bytes = (double) rows * dim * Float.BYTES;
@@ -30,7 +30,7 @@ record Sizing(int givenShards, int givenSampleSize, int cores) implements Serial
   long sampleRows(long rows, int dim) {
     long wanted =
         givenSampleSize > 0
-            ? Math.max(givenSampleSize, 2 * Calibration.QUERIES)
+            ? Math.max(givenSampleSize, Calibration.QUERIES)
             : Math.max(LEAST_SAMPLE_ROWS, (long) SAMPLE_ROWS_PER_SHARD * shards(rows, dim));
     return Math.min(wanted, MAX_SAMPLE_BYTES / (dim * Float.BYTES + 64));
   }

@@ -1,7 +1,7 @@
 """Makes the benchmark data sets, in a cache outside the repository.
 
 Each set is a folder with base.parquet, base.npy, queries.npy and truth.npy.
-Usage: python bench/datasets.py fashion wordnet
+Usage: python bench/data.py fashion wordnet million
 """
 
 import gzip
@@ -81,7 +81,34 @@ def wordnet() -> Source:
     return Source("cosine", embed([f"{word}: {gloss}" for word, _, gloss in rows]), columns)
 
 
-SOURCES: dict[str, Callable[[], Source]] = {"fashion": fashion, "wordnet": wordnet}
+def million() -> Source:
+    """SIFT descriptors of the photos in Debian's wallpaper packages."""
+    import cv2
+
+    photos = sorted(Path("/usr/share/backgrounds").rglob("*.jpg"))
+    # This one picture comes in three sizes.
+    photos = [photo for photo in photos if not photo.name.startswith("Elephants_")]
+    for wallpaper in sorted(Path("/usr/share/wallpapers").glob("*/contents/images")):
+        photos += sorted(wallpaper.glob("*.jpg"), key=lambda path: path.stat().st_size)[-1:]
+    sift = cv2.SIFT.create(nfeatures=60_000, contrastThreshold=0.005)
+    found = []
+    for photo in photos:
+        image = cv2.imread(str(photo), cv2.IMREAD_GRAYSCALE)
+        scale = min(1.0, 2560 / image.shape[1])
+        image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        descriptors = sift.detectAndCompute(image, None)[1]
+        if descriptors is not None:
+            found.append(descriptors.astype(np.uint8))
+    distinct = np.unique(np.vstack(found).view("V128")).view(np.uint8).reshape(-1, 128)
+    chosen = np.random.default_rng(1).choice(len(distinct), 1_000_000 + QUERIES, replace=False)
+    return Source("l2", distinct[chosen].astype(np.float32))
+
+
+SOURCES: dict[str, Callable[[], Source]] = {
+    "fashion": fashion,
+    "wordnet": wordnet,
+    "million": million,
+}
 
 
 def true_neighbours(base: Vectors, queries: Vectors) -> NDArray[np.int64]:
@@ -114,6 +141,26 @@ def make(name: str) -> Path:
     np.save(folder / "queries.npy", queries)
     np.save(folder / "truth.npy", true_neighbours(base, queries))
     return folder
+
+
+@dataclass
+class DataSet:
+    folder: Path
+    base: Vectors
+    queries: Vectors
+    truth: NDArray[np.int64]
+    cosine: bool
+
+    def recall(self, found: NDArray[np.int64]) -> float:
+        """The share of true neighbours among k ids for each of the first queries."""
+        truth = self.truth[: len(found), : found.shape[1]]
+        return float((truth[:, :, None] == found[:, None, :]).any(axis=2).mean())
+
+
+def load(name: str) -> DataSet:
+    folder = make(name)
+    base, queries, truth = (np.load(folder / f"{part}.npy") for part in ("base", "queries", "truth"))
+    return DataSet(folder, base, queries, truth, (folder / "metric").read_text() == "cosine")
 
 
 if __name__ == "__main__":
