@@ -62,6 +62,9 @@ abstract class BaseCommand implements Callable<Integer> {
     try {
       if (spec.mixins().values().stream().anyMatch(m -> m.userObject() instanceof SparkOptions)) {
         Logs.toFile(verbose);
+        Logs.file()
+            .filter(file -> verbose)
+            .ifPresent(file -> err().println("Spark's log: " + file));
       }
       storage();
       run();

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class S3TablesTest {
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv"})
+  @ValueSource(strings = {"lance", "parquet", "csv"})
   void writesAndReads(String ending) throws IOException {
     Minio minio = Minio.shared();
     SparkSession spark = new SparkOptions().start(minio.options());
@@ -20,6 +20,6 @@ class S3TablesTest {
     String path = minio.newLocation() + "/t." + ending;
     tables.write(spark.range(5).toDF(), path, SaveMode.ErrorIfExists);
     tables.write(tables.read(path).where("id > 2"), path, SaveMode.Overwrite);
-    assertThat(tables.read(path).collectAsList()).hasToString("[[3], [4]]");
+    assertThat(tables.read(path).orderBy("id").collectAsList()).hasToString("[[3], [4]]");
   }
 }

@@ -2,6 +2,7 @@ package dev.atlatl.cli.output;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
@@ -47,6 +48,13 @@ public final class Json {
       object.put(String.valueOf(namesAndValues[i]), namesAndValues[i + 1]);
     }
     return object;
+  }
+
+  /** A parser's complaint as a sentence, without its notes for programmers. */
+  public static String problem(JsonProcessingException e) {
+    String notes =
+        "(?s)[ (]*(start marker|for \\w+ start|: enable `|: maybe a|not recognized as).*";
+    return e.getOriginalMessage().replaceFirst(notes, "") + ".";
   }
 
   public static String text(@Nullable Object value) {

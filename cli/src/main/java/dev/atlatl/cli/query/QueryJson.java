@@ -68,13 +68,10 @@ public final class QueryJson {
       byte[] bytes, Query defaults, IndexSchema schema, int maxBatch, boolean isRow) {
     try {
       return new QueryJson(bytes, defaults, schema, maxBatch, isRow).read();
+    } catch (JsonProcessingException e) {
+      throw new InvalidQueryException("This is not valid JSON: " + Json.problem(e));
     } catch (IOException e) {
-      String problem =
-          e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : e.getMessage();
-      throw new InvalidQueryException(
-          "This is not valid JSON: "
-              + String.valueOf(problem)
-                  .replaceFirst("(?s)[ (]*(start marker|for \\w+ start).*", ""));
+      throw new InvalidQueryException("The JSON must be in UTF-8.");
     }
   }
 

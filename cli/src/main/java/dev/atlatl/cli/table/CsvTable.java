@@ -2,10 +2,8 @@ package dev.atlatl.cli.table;
 
 import dev.atlatl.AtlatlException;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -28,23 +26,6 @@ import org.apache.spark.util.TaskCompletionListener;
 final class CsvTable {
   private CsvTable() {}
 
-  /** The types that all values of a column so far would fit. */
-  private static final class Candidates implements Serializable {
-    private static final long serialVersionUID = 1;
-    final EnumSet<CsvType> types = EnumSet.allOf(CsvType.class);
-    boolean hasValues;
-
-    void see(String cell) {
-      if (types.size() > 1) {
-        String trimmed = CsvType.trim(cell);
-        if (!CsvType.isMissing(trimmed)) {
-          hasValues = true;
-          types.removeIf(type -> !type.accepts(trimmed));
-        }
-      }
-    }
-  }
-
   static Dataset<Row> read(
       SparkSession spark, List<TableFile> files, Set<String> keys, Consumer<String> notes)
       throws IOException {
@@ -52,17 +33,26 @@ final class CsvTable {
     List<String> names = layouts.get(0).names();
     JavaRDD<CsvLayout> tasks =
         JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(layouts, files.size());
-    List<Candidates[]> seen = tasks.map(CsvTable::survey).collect();
+    List<CsvColumn[]> seen = tasks.map(CsvTable::survey).collect();
 
     CsvType[] types = new CsvType[names.size()];
     StructType schema = new StructType();
     for (int i = 0; i < types.length; i++) {
-      int column = i;
-      types[i] =
-          narrowest(
-              seen.stream().map(columns -> columns[column]).toList(),
-              keys.stream().anyMatch(names.get(i)::equalsIgnoreCase));
-      schema = schema.add(names.get(i), types[i].spark);
+      int position = i;
+      String name = names.get(i);
+      CsvColumn column =
+          seen.stream().map(file -> file[position]).reduce(CsvColumn::merge).orElseThrow();
+      boolean isKey = keys.stream().anyMatch(name::equalsIgnoreCase);
+      types[i] = column.type(isKey);
+      schema = schema.add(name, types[i].spark);
+      column
+          .oddValue()
+          .filter(value -> !isKey)
+          .map(
+              value ->
+                  "The column '%s' is read as text, because it holds '%.40s'."
+                      .formatted(name, value))
+          .ifPresent(notes);
     }
     return spark.createDataFrame(tasks.flatMap(layout -> rows(layout, types)), schema);
   }
@@ -87,14 +77,9 @@ final class CsvTable {
     return layouts;
   }
 
-  private static Candidates[] survey(CsvLayout layout) throws IOException {
-    Candidates[] columns = new Candidates[layout.header().size()];
-    for (int i = 0; i < columns.length; i++) {
-      columns[i] = new Candidates();
-      if (layout.delimiter() != ';') {
-        columns[i].types.remove(CsvType.DECIMAL_COMMA);
-      }
-    }
+  private static CsvColumn[] survey(CsvLayout layout) throws IOException {
+    CsvColumn[] columns = new CsvColumn[layout.header().size()];
+    Arrays.setAll(columns, i -> new CsvColumn(layout.delimiter()));
     try (Stream<List<String>> rows = layout.rows()) {
       rows.forEach(
           cells -> {
@@ -104,15 +89,6 @@ final class CsvTable {
           });
     }
     return columns;
-  }
-
-  private static CsvType narrowest(List<Candidates> byFile, boolean key) {
-    EnumSet<CsvType> types =
-        key ? EnumSet.of(CsvType.LONG, CsvType.STRING) : EnumSet.allOf(CsvType.class);
-    byFile.forEach(file -> types.retainAll(file.types));
-    return byFile.stream().anyMatch(file -> file.hasValues)
-        ? types.iterator().next()
-        : CsvType.STRING;
   }
 
   private static Iterator<Row> rows(CsvLayout layout, CsvType[] types) throws IOException {

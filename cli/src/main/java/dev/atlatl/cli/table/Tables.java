@@ -1,13 +1,11 @@
 package dev.atlatl.cli.table;
 
 import static dev.atlatl.storage.Locations.normalize;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.storage.StorageOptions;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -61,12 +59,7 @@ public final class Tables {
         yield spark.read().format(LANCE_SOURCE).options(storage.toMap()).load(normalize(table));
       }
       case PARQUET -> spark.read().parquet(paths);
-      case JSON ->
-          spark
-              .read()
-              .option("mode", "FAILFAST")
-              .option("multiLine", isJsonArray(found.get(0)))
-              .json(paths);
+      case JSON -> readJson(found, paths);
       case CSV -> CsvTable.read(spark, dataFiles(found), keys, notes);
       case NPY -> NpyTable.read(spark, dataFiles(found));
     };
@@ -101,13 +94,7 @@ public final class Tables {
   private List<TableFile> dataFiles(List<FileStatus> found) throws IOException {
     List<TableFile> result = new ArrayList<>();
     for (FileStatus entry : found) {
-      FileSystem files = entry.getPath().getFileSystem(hadoop);
-      FileStatus[] children =
-          entry.isFile()
-              ? new FileStatus[] {entry}
-              : files.listStatus(entry.getPath(), TableFormat::isData);
-      Arrays.sort(children);
-      for (FileStatus child : children) {
+      for (FileStatus child : children(entry)) {
         if (child.isDirectory()) {
           throw new ConfigValidationException(
               "%s holds folders, which only Parquet and JSON tables may. Use a pattern such as '%s/*/*.csv'."
@@ -124,14 +111,34 @@ public final class Tables {
     return result;
   }
 
-  /** Whether it is one array of objects, as many programs write a .json file. */
-  private boolean isJsonArray(FileStatus entry) throws IOException {
-    if (!entry.isFile()) {
-      return false;
+  private Dataset<Row> readJson(List<FileStatus> found, String[] paths) throws IOException {
+    boolean isArray =
+        found.get(0).isFile() && JsonFiles.isArray(new TableFile(found.get(0), hadoop));
+    try {
+      return spark.read().option("mode", "FAILFAST").option("multiLine", isArray).json(paths);
+    } catch (Exception e) { // Spark throws checked exceptions that it does not declare
+      for (FileStatus entry : found) {
+        for (FileStatus file : children(entry)) {
+          if (file.isFile()) {
+            JsonFiles.findFault(new TableFile(file, hadoop));
+          }
+        }
+      }
+      throw e;
     }
-    try (InputStream in = new TableFile(entry, hadoop).open()) {
-      return new String(in.readNBytes(64), UTF_8).matches("(?s)\uFEFF?\\s*\\[.*");
-    }
+  }
+
+  /** For a file, that file. */
+  private FileStatus[] children(FileStatus entry) throws IOException {
+    FileStatus[] children =
+        entry.isFile()
+            ? new FileStatus[] {entry}
+            : entry
+                .getPath()
+                .getFileSystem(hadoop)
+                .listStatus(entry.getPath(), TableFormat::isData);
+    Arrays.sort(children);
+    return children;
   }
 
   /** Spark would take these characters in a name for a pattern. */

@@ -73,6 +73,16 @@ class CsvTest {
   }
 
   @Test
+  void saysWhyNumbersStayText() throws IOException {
+    assertThat(rows("a;b;c\n1.200;1.200;#DIV/0!\n7;0.5;3\n"))
+        .isEqualTo("[{'a':'1.200','b':1.2,'c':'#DIV/0!'},{'a':'7','b':0.5,'c':'3'}]");
+    assertThat(notes)
+        .containsExactly(
+            "The column 'a' is read as text, because it holds '1.200'.",
+            "The column 'c' is read as text, because it holds '#DIV/0!'.");
+  }
+
+  @Test
   void keepsQuotesAndLineBreaksInCells() throws IOException {
     assertThat(read("id,t\n#1,\" a \"\"b\"\"\nc\\\"\n", UTF_8).first().mkString("|"))
         .isEqualTo("#1| a \"b\"\nc\\");

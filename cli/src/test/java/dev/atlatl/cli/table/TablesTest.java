@@ -31,7 +31,7 @@ class TablesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "jsonl", "csv"})
+  @ValueSource(strings = {"lance", "parquet", "jsonl", "csv"})
   void createsAppendsAndOverwrites(String ending) throws IOException {
     String path = folder.resolve("größe = 5% [a]/t." + ending).toString();
     tables.write(rows.where("id < 3"), path, SaveMode.ErrorIfExists);
@@ -75,6 +75,13 @@ class TablesTest {
     assertThat(read(folder + "/b/*.gz")).hasSize(4);
     assertThat(read(folder + "/c.json")).hasSize(2);
     assertThatThrownBy(() -> read(folder + "/d")).hasMessageContaining("does not exist");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"id\": 2,}\n", "{\"id\": 2", "{\n\"id\": 2}", "2"})
+  void namesTheLineThatIsNotJson(String second) throws IOException {
+    Path file = Files.writeString(folder.resolve("t.jsonl"), "{\"id\": 1}\n" + second);
+    assertThatThrownBy(() -> read(file.toString())).hasMessageStartingWith(file + ", line 2:");
   }
 
   @Test

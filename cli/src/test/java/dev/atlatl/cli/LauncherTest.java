@@ -1,0 +1,109 @@
+package dev.atlatl.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * bin/atlatl in a checkout of its own, with stand-ins for Maven and Java that report their calls.
+ */
+@Timeout(60)
+class LauncherTest {
+  @TempDir Path folder;
+  private Path root;
+  private Path link;
+
+  @BeforeEach
+  void makeCheckout() throws IOException {
+    root = Files.createDirectory(folder.resolve("my checkout")).toRealPath();
+    Stream.of("pom.xml", "cli/pom.xml", "cli/src/main/A.java").forEach(file -> write(file, ""));
+    write("jdk/bin/java", "#!/bin/sh\necho \"$CLASSPATH\"; printf '<%s>' \"$@\"; exit 3");
+    write(
+        "jdk/bin/mvn",
+        """
+        #!/bin/sh
+        test -e broken && echo '[ERROR] A.java' && exit 1
+        sleep 0.3; echo built >> builds; cd cli/target; touch atlatl-cli-1.0.jar
+        printf light.jar > atlatl.classpath; printf spark.jar > spark.classpath
+        """);
+    Path script = Files.createDirectory(root.resolve("bin")).resolve("atlatl");
+    Files.copy(Path.of("../bin/atlatl"), script, StandardCopyOption.COPY_ATTRIBUTES);
+    link = Files.createSymbolicLink(folder.resolve("link"), Path.of("my checkout/bin/atlatl"));
+  }
+
+  @Test
+  void buildsOnceForTwoCallersAndAgainAfterAChange() throws Exception {
+    Process first = start("info");
+    Process second = start("build", "a b");
+    assertThat(output(first)).contains(":light.jar\n").doesNotContain("spark.jar");
+    assertThat(output(second))
+        .contains(":light.jar:spark.jar\n")
+        .endsWith("<-Xmx1g><-Da=*><dev.atlatl.cli.Main><build><a b>");
+    assertThat(second.waitFor()).isEqualTo(3);
+    output(start("info"));
+    assertThat(builds()).hasSize(1);
+
+    Files.delete(root.resolve("cli/src/main/A.java"));
+    output(start("info"));
+    assertThat(builds()).hasSize(2);
+  }
+
+  @Test
+  void recoversFromAFailedOrKilledBuild() throws Exception {
+    write("broken", "");
+    Process failed = start("info");
+    assertThat(output(failed)).contains("[ERROR] A.java", "build.log").doesNotContain("Main");
+    assertThat(failed.waitFor()).isEqualTo(1);
+
+    Files.delete(root.resolve("broken"));
+    Files.createSymbolicLink(root.resolve("cli/target/launcher/lock"), Path.of("" + failed.pid()));
+    assertThat(output(start("info"))).contains("Main");
+  }
+
+  @Test
+  void aReleaseNeedsNoMaven() throws Exception {
+    Files.delete(root.resolve("pom.xml"));
+    write("lib/a.jar", "");
+    assertThat(output(start("sql"))).startsWith(root + "/lib/a.jar:" + root + "/lib/spark/*\n");
+    assertThat(root.resolve("builds")).doesNotExist();
+  }
+
+  private Process start(String... args) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.concat(Stream.of(link.toString()), Stream.of(args)).toList());
+    builder.environment().put("JAVA_HOME", root + "/jdk");
+    builder.environment().put("JAVA_OPTS", "-Xmx1g -Da=*");
+    builder
+        .environment()
+        .put("PATH", root + "/jdk/bin" + File.pathSeparator + System.getenv("PATH"));
+    return builder.directory(folder.toFile()).redirectErrorStream(true).start();
+  }
+
+  private static String output(Process process) throws IOException {
+    return new String(process.getInputStream().readAllBytes(), UTF_8);
+  }
+
+  private List<String> builds() throws IOException {
+    return Files.readAllLines(root.resolve("builds"));
+  }
+
+  private void write(String name, String text) {
+    try {
+      Files.createDirectories(root.resolve(name).getParent());
+      assertThat(Files.writeString(root.resolve(name), text).toFile().setExecutable(true)).isTrue();
+    } catch (IOException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
