@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.atlatl.AtlatlException;
 import java.lang.ref.Cleaner;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,8 +47,7 @@ public final class OpenTable {
     this.version = version;
     this.dataset = openExactly(version);
     CLEANER.register(this, dataset::close);
-    this.schema =
-        new Schema(dataset.getSchema().getFields().stream().map(this::withValueTypes).toList());
+    this.schema = readSchema();
     this.fragments = dataset.getFragments().stream().map(Fragment::metadata).toList();
     this.fragmentsById = fragments.stream().collect(toMap(FragmentMetadata::getId, f -> f));
     this.stableRowIds = dataset.hasStableRowIds();
@@ -75,16 +75,22 @@ public final class OpenTable {
     return dataset;
   }
 
-  /** The table's schema gives a dictionary the type of its codes. A scan knows the values' type. */
-  private Field withValueTypes(Field field) {
-    if (!hasDictionary(field)) {
-      return field;
-    }
-    ScanOptions one = new ScanOptions.Builder().columns(List.of(field.getName())).limit(1).build();
-    try (LanceScanner scanner = dataset.newScan(one);
+  /**
+   * Lance's Java schema takes a dictionary for its codes. A scan, before it reads, knows better.
+   */
+  private Schema readSchema() {
+    List<Field> fields = new ArrayList<>(dataset.getSchema().getFields());
+    List<String> names = fields.stream().map(Field::getName).filter(OpenTable::isReadable).toList();
+    ScanOptions options = new ScanOptions.Builder().columns(names).withRowAddress(true).build();
+    try (LanceScanner scanner = dataset.newScan(options);
         ArrowReader reader = scanner.scanBatches()) {
-      Field scanned = reader.getVectorSchemaRoot().getSchema().getFields().get(0);
-      return DictionaryUtility.toMessageFormat(scanned, reader, new HashSet<>());
+      for (Field scanned : reader.getVectorSchemaRoot().getSchema().getFields()) {
+        if (hasDictionary(scanned)) {
+          Field full = DictionaryUtility.toMessageFormat(scanned, reader, new HashSet<>());
+          fields.replaceAll(field -> field.getName().equals(full.getName()) ? full : field);
+        }
+      }
+      return new Schema(fields);
     } catch (Exception e) {
       throw readFailure(e);
     }
@@ -113,10 +119,11 @@ public final class OpenTable {
   }
 
   /**
-   * Otherwise Lance reads the rows before an offset to drop them, and returns a cut batch, whose
-   * booleans Arrow's Java library reads wrongly.
+   * Whether a scan can go straight to an offset or address. Otherwise Lance reads the rows before
+   * an offset to drop them, and returns a cut batch, whose booleans Arrow's Java library reads
+   * wrongly.
    */
-  boolean scansFromOffsets() {
+  boolean scansByAddress() {
     return !stableRowIds && !legacyFiles;
   }
 
@@ -128,18 +135,26 @@ public final class OpenTable {
     return statistics;
   }
 
-  /** Refuses names that Lance cannot parse, since some of its calls abort the JVM on them. */
+  /** Lance cannot parse a name with a backtick, and some of its calls abort the JVM on one. */
+  static boolean isReadable(String column) {
+    return column
+        .chars()
+        .noneMatch(letter -> letter == '`' || Character.isSurrogate((char) letter));
+  }
+
   Field field(String column) {
-    if (column.contains("`")) {
+    if (!isReadable(column)) {
       throw new AtlatlException(
-          "Lance cannot read the column %s by name, since it has a backtick. Rename it or leave it out."
+          "Lance cannot read the column %s by name, since it has a backtick or an emoji. Rename it or leave it out."
               .formatted(column));
     }
     return schema.findField(column);
   }
 
-  boolean hasFragment(int id) {
-    return fragmentsById.containsKey(id);
+  /** Whether a row is stored at an address, even if it is deleted. */
+  boolean stores(long address) {
+    FragmentMetadata fragment = fragmentsById.get(RowAddress.fragment(address));
+    return fragment != null && (address & 0xFFFF_FFFFL) < fragment.getPhysicalRows();
   }
 
   FragmentMetadata fragment(int id) {

@@ -45,10 +45,7 @@ final class Read implements AutoCloseable {
         });
   }
 
-  /**
-   * For a table without stable row ids. Lance's {@code takeRows} would copy the rows twice more,
-   * and aborts the JVM on an address in a fragment that is gone.
-   */
+  /** Lance's {@code takeRows} would copy the rows twice more. */
   static Read byAddress(OpenTable table, List<String> columns, long[] addresses, int batchRows) {
     String filter =
         Arrays.stream(addresses)
@@ -63,8 +60,8 @@ final class Read implements AutoCloseable {
         new ScanOptions.Builder().filter(filter).fragmentIds(fragments).batchSize(batchRows));
   }
 
-  /** For a table with stable row ids, where a scan for ids would take time by the table's size. */
-  static Read byStableId(OpenTable table, List<String> columns, long[] ids) {
+  /** With stable row ids, a scan for ids would take time by the table's size. */
+  static Read byId(OpenTable table, List<String> columns, long[] ids) {
     return new Read(
         table, columns, () -> table.dataset().takeRows(boxed(ids), toAskFor(table, columns)));
   }

@@ -98,10 +98,12 @@ public final class RowFetcher {
   private List<Read> reads(long[] ids) {
     if (!table.hasStableRowIds()) {
       for (long id : ids) {
-        if (!table.hasFragment(RowAddress.fragment(id))) {
+        if (!table.stores(id)) {
           throw unknown(id);
         }
       }
+    }
+    if (table.scansByAddress()) {
       return List.of(Read.byAddress(table, columns, ids, STEP_ROWS));
     }
     List<Read> reads = new ArrayList<>();
@@ -109,7 +111,7 @@ public final class RowFetcher {
       long[] step = Arrays.copyOfRange(ids, from, Math.min(ids.length, from + STEP_ROWS));
       reads.add(
           key.equals(RowAddress.ID_COLUMN)
-              ? Read.byStableId(table, columns, step)
+              ? Read.byId(table, columns, step)
               : Read.byPosition(table, columns, table.positions().of(step)));
     }
     return reads;

@@ -55,7 +55,7 @@ public record Slice(
 
   /** With stable row ids, Lance can take seconds to filter a fragment, and would for each part. */
   public boolean takesFilter(OpenTable table) {
-    return parts == 1 || table.scansFromOffsets();
+    return parts == 1 || table.scansByAddress();
   }
 
   long rowsIn(long bytes) {

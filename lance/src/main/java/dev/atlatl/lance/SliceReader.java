@@ -73,7 +73,7 @@ public final class SliceReader implements AutoCloseable {
     long first = slice.firstLiveRow();
     long rows = Math.min(rowsLeft, slice.rows());
     rowsLeft -= rows;
-    if (table.scansFromOffsets()) {
+    if (table.scansByAddress()) {
       return ranges(
           rows,
           readRows(slice),
@@ -104,9 +104,9 @@ public final class SliceReader implements AutoCloseable {
         takeRows(slice),
         (from, to) -> {
           long[] addresses = Arrays.copyOfRange(matches, (int) from, (int) to);
-          return table.hasStableRowIds()
-              ? Read.byPosition(table, columns, table.positions().of(addresses))
-              : Read.byAddress(table, columns, addresses, batchRows(slice));
+          return table.scansByAddress()
+              ? Read.byAddress(table, columns, addresses, batchRows(slice))
+              : Read.byPosition(table, columns, table.positions().of(addresses));
         });
   }
 

@@ -94,7 +94,7 @@ public final class TableStatistics {
     int sampleRows = (int) Math.max(1, Math.min(SIZE_SAMPLE_ROWS, fitting));
     Map<String, Double> sampled = new HashMap<>();
     for (Field field : table.schema().getFields()) {
-      if (fixedBytes(field).isEmpty() && !field.getName().contains("`")) {
+      if (fixedBytes(field).isEmpty() && OpenTable.isReadable(field.getName())) {
         ToDoubleFunction<FieldVector> bytes =
             Blobs.isBlob(field) ? vector -> new Blobs(vector).bytes() : Batch::bytes;
         double average =
@@ -113,7 +113,8 @@ public final class TableStatistics {
     double fixed =
         table.schema().getFields().stream().mapToDouble(f -> fixedBytes(f).orElse(0.0)).sum();
     double varying = valueBytes.values().stream().mapToDouble(bytes -> bytes).sum();
-    return Math.max(1, (storedRowBytes(fragments) - fixed) / varying);
+    double factor = (storedRowBytes(fragments) - fixed) / varying;
+    return factor > 2 ? factor : 1; // Lance's string compression can double the size.
   }
 
   /** Leaves out fragments that have more fields than the table: they hold dropped columns. */

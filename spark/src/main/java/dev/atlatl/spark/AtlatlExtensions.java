@@ -1,5 +1,8 @@
 package dev.atlatl.spark;
 
+import dev.atlatl.spark.fetch.LateFetchRule;
+import dev.atlatl.spark.fetch.LateFetchStrategy;
+import dev.atlatl.spark.fetch.SpreadFetch;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
@@ -8,6 +11,9 @@ import scala.runtime.BoxedUnit;
 public final class AtlatlExtensions implements SparkSessionExtensionsProvider {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
+    extensions.injectPlanNormalizationRule(LateFetchRule::installer);
+    extensions.injectPlannerStrategy(spark -> new LateFetchStrategy());
+    extensions.injectQueryStageOptimizerRule(SpreadFetch::new);
     return BoxedUnit.UNIT;
   }
 }

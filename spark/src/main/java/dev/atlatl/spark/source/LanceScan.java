@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -80,6 +82,14 @@ public record LanceScan(
    */
   public LanceScan withColumns(StructType columns) {
     return new LanceScan(version, columns, filters, limit, tasks, plannedRowBytes);
+  }
+
+  /** The columns by which Lance itself drops rows. */
+  public Set<String> filteredColumns() {
+    return filters.stream()
+        .flatMap(filter -> Arrays.stream(filter.v2references()))
+        .map(path -> path[0])
+        .collect(Collectors.toSet());
   }
 
   /** The rows before any filter. */

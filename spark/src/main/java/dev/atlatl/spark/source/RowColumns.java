@@ -20,6 +20,10 @@ public final class RowColumns {
 
   private RowColumns() {}
 
+  public static boolean isHidden(String column) {
+    return NAMES.contains(column);
+  }
+
   /** The text with which a version's id column is tagged. */
   public static String origin(TableVersion version) {
     return version + " of " + version.committed();

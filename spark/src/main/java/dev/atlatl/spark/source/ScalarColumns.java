@@ -3,6 +3,7 @@ package dev.atlatl.spark.source;
 import dev.atlatl.AtlatlException;
 import dev.atlatl.lance.RowAddress;
 import java.math.BigDecimal;
+import java.time.Duration;
 import org.apache.arrow.memory.util.Float16;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;

@@ -1,6 +1,8 @@
 package dev.atlatl.spark.source;
 
-import dev.atlatl.lance.FragmentWriter;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.OutputMetrics;
+import  dev.atlatl.lance.FragmentWriter;
 import dev.atlatl.lance.Memory;
 import dev.atlatl.lance.TableWrite;
 import java.util.List;
@@ -50,6 +52,9 @@ final class TaskWriter implements DataWriter<InternalRow> {
     }
     batch.setRowCount(rows);
     writer.write(batch);
+OutputMetrics written = TaskContext.get().taskMetrics().outputMetrics();
+written.setRecordsWritten(written.recordsWritten() + rows);
+written.setBytesWritten(written.bytesWritten() + bytes);
     rows = 0;
     bytes = 0;
   }
