@@ -48,7 +48,7 @@ class LauncherTest {
     Process second = start("build", "a b");
     assertThat(output(first)).contains(":light.jar\n").doesNotContain("spark.jar");
     assertThat(output(second))
-        .contains(":light.jar:spark.jar\n")
+        .containsPattern("spark.jar:.*:light.jar\n")
         .endsWith("<-Xmx1g><-Da=*><dev.atlatl.cli.Main><build><a b>");
     assertThat(second.waitFor()).isEqualTo(3);
     output(start("info"));
@@ -74,8 +74,9 @@ class LauncherTest {
   @Test
   void aReleaseNeedsNoMaven() throws Exception {
     Files.delete(root.resolve("pom.xml"));
-    write("lib/a.jar", "");
-    assertThat(output(start("sql"))).startsWith(root + "/lib/a.jar:" + root + "/lib/spark/*\n");
+    write("lib/atlatl-a.jar", "");
+    write("lib/spark/b.jar", "");
+    assertThat(output(start("sql"))).startsWith(root + "/lib/spark/*:" + root + "/lib/atlatl-a.jar\n");
     assertThat(root.resolve("builds")).doesNotExist();
   }
 
