@@ -1,14 +1,18 @@
 package dev.atlatl.shard;
 
+import static dev.atlatl.shard.HitAssertions.assertHolds;
+import static dev.atlatl.shard.HitAssertions.assertRecall;
+import static dev.atlatl.shard.HitAssertions.assertSame;
 import static dev.atlatl.shard.Samples.N;
+import static dev.atlatl.shard.Samples.QUERIES;
 import static dev.atlatl.shard.Samples.TYPED;
 import static dev.atlatl.shard.Samples.ids;
 import static dev.atlatl.shard.Samples.nearest;
 import static dev.atlatl.shard.Samples.rows;
+import static dev.atlatl.shard.Samples.typedRows;
 import static dev.atlatl.shard.Samples.vectors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.CorruptIndexException;
@@ -26,6 +30,7 @@ import dev.atlatl.snapshot.StoredFile;
 import dev.atlatl.storage.Parallel;
 import dev.atlatl.testing.Minio;
 import dev.atlatl.testing.TestIndex;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,11 +41,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,10 +53,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every backend must do, seen through {@link IndexReader}. */
 public abstract class BackendContract {
-  protected static final int DIM = 24;
-
-  private static final List<float[]> QUERIES = vectors(60, DIM, 2);
-  private static final Predicate<Row> ANY = row -> true;
+  protected static final int DIM = Samples.DIM;
 
   @TempDir protected Path temp;
   protected Path index;
@@ -81,10 +83,11 @@ public abstract class BackendContract {
       }
       assertThat(indexOf(rows).metric(metric).publish(index).recall()).isGreaterThanOrEqualTo(0.95);
       try (IndexReader reader = IndexReader.open(index)) {
-        assertRecall(reader, rows, ANY, query -> query);
+        assertRecall(reader, rows, row -> true, query -> query);
         for (float[] query : QUERIES.subList(0, 5)) {
           assertSame(
-              reader.search(Query.nearest(query).exact()), nearest(rows, ANY, query, metric, 10));
+              reader.search(Query.nearest(query).exact()),
+              nearest(rows, row -> true, query, metric, 10));
         }
       }
     }
@@ -98,7 +101,7 @@ public abstract class BackendContract {
     queries.forEach(query -> scale(query, 1, 1000));
     indexOf(rows).publish(index);
     try (IndexReader reader = IndexReader.open(index)) {
-      assertRecall(reader, rows, ANY, queries, query -> query);
+      assertRecall(reader, rows, row -> true, queries, query -> query);
     }
   }
 
@@ -111,7 +114,8 @@ public abstract class BackendContract {
     try (IndexReader reader = IndexReader.open(index)) {
       for (int k : new int[] {1, 10, 1000}) {
         assertSame(
-            reader.search(Query.nearest(query).k(k)), nearest(rows, ANY, query, Metric.L2, k));
+            reader.search(Query.nearest(query).k(k)),
+            nearest(rows, row -> true, query, Metric.L2, k));
       }
     }
   }
@@ -121,14 +125,14 @@ public abstract class BackendContract {
     List<Row> rows = rows(6000, DIM);
     indexOf(rows).sharding(Sharding.cluster(1)).publish(index);
     float[] query = QUERIES.get(0);
-    List<Hit> truth = nearest(rows, ANY, query, Metric.L2, 4);
+    List<Hit> truth = nearest(rows, row -> true, query, Metric.L2, 4);
     try (IndexReader reader = IndexReader.open(index)) {
       assertThat(ids(reader.search(Query.nearest(query).k(5000))))
           .hasSize(5000)
           .doesNotHaveDuplicates();
       assertThat(reader.search(Query.nearest(query).k(7000))).hasSize(6000);
-      assertRecall(reader, rows, ANY, asked -> asked.k(1));
-      assertRecall(reader, rows, ANY, asked -> asked.k(200));
+      assertRecall(reader, rows, row -> true, asked -> asked.k(1));
+      assertRecall(reader, rows, row -> true, asked -> asked.k(200));
       double between = (truth.get(2).distance() + truth.get(3).distance()) / 2;
       assertSame(
           reader.search(Query.nearest(query).exact().maxDistance(between)), truth.subList(0, 3));
@@ -145,7 +149,7 @@ public abstract class BackendContract {
     List<Row> rows = rows(vectors);
     indexOf(rows).publish(index);
     try (IndexReader reader = IndexReader.open(index)) {
-      assertRecall(reader, rows, ANY, query -> query);
+      assertRecall(reader, rows, row -> true, query -> query);
       assertThat(ids(reader.search(Query.nearest(vectors.get(0)).k(3).exact())))
           .containsExactly(-5999L, -5998L, -5997L);
     }
@@ -260,10 +264,26 @@ public abstract class BackendContract {
             assertThat(reader.search(Query.nearest(query))).hasSize(10);
             assertSame(
                 reader.search(Query.nearest(query).exact()),
-                nearest(rows, ANY, query, Metric.L2, 10));
+                nearest(rows, row -> true, query, Metric.L2, 10));
           });
     }
     assertThat(index).isEmptyDirectory();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void closingLeavesNoFileOpenOrMapped() throws Exception {
+    indexOf(rows(1500, DIM)).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      reader.search(
+          List.of(Query.like(0L), Query.like(0L).exact(), Query.like(0L).filter("n < 9")));
+      assertThat(filesInUse()).isNotEmpty();
+    }
+    // An engine's own threads may let go a moment later.
+    for (int wait = 0; wait < 100 && !filesInUse().isEmpty(); wait++) {
+      Thread.sleep(50);
+    }
+    assertThat(filesInUse()).isEmpty();
   }
 
   @Test
@@ -286,7 +306,7 @@ public abstract class BackendContract {
     try (IndexReader reader = IndexReader.open(committed)) {
       assertThat(reader.manifest().backend()).isEqualTo(backend());
       assertHolds(reader, rows.subList(0, 3));
-      assertRecall(reader, rows, ANY, query -> query);
+      assertRecall(reader, rows, row -> true, query -> query);
     }
   }
 
@@ -295,64 +315,12 @@ public abstract class BackendContract {
     return index.resolve(manifest.shards().get(0).folder());
   }
 
-  protected static void assertRecall(
-      IndexReader reader, List<Row> rows, Predicate<Row> filter, UnaryOperator<Query> asking) {
-    assertRecall(reader, rows, filter, QUERIES, asking);
-  }
-
-  /** So few queries measure recall to about 0.03. */
-  private static void assertRecall(
-      IndexReader reader,
-      List<Row> rows,
-      Predicate<Row> filter,
-      List<float[]> queries,
-      UnaryOperator<Query> asking) {
-    double found = 0;
-    for (float[] vector : queries) {
-      Query query = asking.apply(Query.nearest(vector));
-      List<Hit> hits = reader.search(query);
-      List<Object> eligible =
-          ids(nearest(rows, filter, vector, reader.manifest().schema().metric(), rows.size()));
-      List<Object> truth = eligible.subList(0, Math.min(query.getK(), eligible.size()));
-      assertThat(hits).hasSameSizeAs(truth).isSortedAccordingTo(Hit.NEAREST_FIRST);
-      assertThat(ids(hits)).doesNotHaveDuplicates().allMatch(eligible::contains);
-      found += (double) ids(hits).stream().filter(truth::contains).count() / truth.size();
+  private List<String> filesInUse() throws IOException {
+    List<String> files = new ArrayList<>(Files.readAllLines(Path.of("/proc/self/maps")));
+    for (File descriptor : new File("/proc/self/fd").listFiles()) {
+      files.add(descriptor.getCanonicalPath());
     }
-    assertThat(found / queries.size()).isGreaterThanOrEqualTo(0.92);
-  }
-
-  private static void assertSame(List<Hit> hits, List<Hit> truth) {
-    assertThat(ids(hits)).isEqualTo(ids(truth));
-    for (int i = 0; i < truth.size(); i++) {
-      float distance = truth.get(i).distance();
-      assertThat(hits.get(i).distance())
-          .isCloseTo(distance, within(1e-5f * (1 + Math.abs(distance))));
-    }
-  }
-
-  private static void assertHolds(IndexReader reader, List<Row> rows) {
-    for (Row row : rows) {
-      Hit hit = reader.search(Query.nearest(row.vector()).k(1)).get(0);
-      assertThat(hit.id()).isEqualTo(row.id());
-      assertThat(hit.payload().keySet())
-          .containsExactlyElementsOf(TYPED.stream().map(Column::name).toList());
-      assertThat(Arrays.deepEquals(hit.payload().values().toArray(), row.stored().toArray()))
-          .as("%s is %s", hit.payload(), row.stored())
-          .isTrue();
-      assertThat(reader.lookup(row.id()).orElseThrow().vector()).isEqualTo(row.vector());
-    }
-  }
-
-  /** Three rows with the awkward ids and values, then rows of nulls. */
-  private static List<Row> typedRows(boolean stringIds, int count) {
-    List<Object> ids =
-        stringIds ? List.of("007", "索引 ' \" 😀", "") : List.of((1L << 53) + 1, Long.MIN_VALUE, -1L);
-    List<float[]> vectors = vectors(count, DIM, 1);
-    List<List<Object>> values = Samples.typedValues();
-    return IntStream.range(0, count)
-        .mapToObj(
-            n -> new Row(n < 3 ? ids.get(n) : "" + n, vectors.get(n), values.get(Math.min(n, 2))))
-        .toList();
+    return files.stream().filter(file -> file.contains(temp.toString())).toList();
   }
 
   private static void scale(float[] vector, float factor, float offset) {

@@ -44,6 +44,9 @@ public final class Samples {
           new Column("page", ColumnType.struct(List.of(column("lang", Kind.STRING)))),
           column("nothing", Kind.VOID));
 
+  static final int DIM = 24;
+  static final List<float[]> QUERIES = vectors(60, DIM, 2);
+
   private static final int CLUSTERS = 20;
 
   private Samples() {}
@@ -53,7 +56,7 @@ public final class Samples {
   }
 
   /** Values for {@link #TYPED}: extreme ones, empty ones, and nulls. */
-  static List<List<Object>> typedValues() {
+  private static List<List<Object>> typedValues() {
     return List.of(
         Arrays.asList(
             true,
@@ -124,6 +127,18 @@ public final class Samples {
 
   public static List<Row> rows(int count, int dim) {
     return rows(vectors(count, dim, 1));
+  }
+
+  /** Three rows with the awkward ids and values, then rows of nulls. */
+  static List<Row> typedRows(boolean stringIds, int count) {
+    List<Object> ids =
+        stringIds ? List.of("007", "索引 ' \" 😀", "") : List.of((1L << 53) + 1, Long.MIN_VALUE, -1L);
+    List<float[]> vectors = vectors(count, DIM, 1);
+    List<List<Object>> values = typedValues();
+    return IntStream.range(0, count)
+        .mapToObj(
+            n -> new Row(n < 3 ? ids.get(n) : "" + n, vectors.get(n), values.get(Math.min(n, 2))))
+        .toList();
   }
 
   public static List<Hit> nearest(

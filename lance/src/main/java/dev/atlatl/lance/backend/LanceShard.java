@@ -16,6 +16,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 import org.lance.Dataset;
+import org.lance.ReadOptions;
 import org.lance.ipc.LanceScanner;
 import org.lance.ipc.Query;
 import org.lance.ipc.ScanOptions;
@@ -26,15 +27,29 @@ final class LanceShard implements ShardTable {
   private static final double EF_PER_PARTITION = 8;
 
   private final Dataset dataset;
+  private final Dataset indexed;
   private final Metric metric;
 
   LanceShard(Path folder, Metric metric) {
-    this.dataset = open(folder);
+    this.dataset = open(folder, new ReadOptions.Builder());
+    this.indexed = openForIndex(folder);
     this.metric = metric;
   }
 
-  static Dataset open(Path folder) {
-    return Dataset.open().allocator(Memory.ALLOCATOR).uri(folder.toString()).build();
+  /**
+   * Lance 7 keeps an index's open files in the metadata cache, and they refer back to that cache,
+   * so neither is ever freed. The index itself is in another cache, and stays in memory.
+   */
+  static Dataset openForIndex(Path folder) {
+    return open(folder, new ReadOptions.Builder().setMetadataCacheSizeBytes(0));
+  }
+
+  private static Dataset open(Path folder, ReadOptions.Builder options) {
+    return Dataset.open()
+        .allocator(Memory.ALLOCATOR)
+        .uri(folder.toString())
+        .readOptions(options.build())
+        .build();
   }
 
   @Override
@@ -65,7 +80,7 @@ final class LanceShard implements ShardTable {
             .withRowId(true)
             .build();
     IntStream.Builder rows = IntStream.builder();
-    try (LanceScanner scanner = dataset.newScan(options);
+    try (LanceScanner scanner = indexed.newScan(options);
         ArrowReader reader = scanner.scanBatches()) {
       while (reader.loadNextBatch()) {
         UInt8Vector ids = (UInt8Vector) reader.getVectorSchemaRoot().getVector("_rowid");
@@ -105,6 +120,8 @@ final class LanceShard implements ShardTable {
 
   @Override
   public void close() {
-    dataset.close();
+    try (indexed) {
+      dataset.close();
+    }
   }
 }

@@ -68,7 +68,7 @@ final class LanceWriter implements ShardWriter {
       throw new IOException("A lance shard holds at most 90 GB. Use more shards");
     }
     table.commit(fragments);
-    try (Dataset dataset = LanceShard.open(folder)) {
+    try (Dataset dataset = LanceShard.openForIndex(folder)) {
       index.build(dataset, layout.vector().name(), rows);
     }
   }

@@ -1,5 +1,6 @@
 package dev.atlatl.lance.backend;
 
+import static dev.atlatl.shard.HitAssertions.assertRecall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,7 +45,7 @@ class LanceBackendTest extends BackendContract {
     Manifest manifest =
         indexOf(rows).sharding(Sharding.cluster(1)).indexOptions(options).publish(index);
 
-    try (Dataset dataset = LanceShard.open(folderOf(manifest))) {
+    try (Dataset dataset = LanceShard.openForIndex(folderOf(manifest))) {
       assertThat(dataset.getIndexStatistics("vector_idx")).containsEntry("index_type", type);
     }
     assertThat(manifest.recallLevels().get(1).effort()).as("the index is used").isNotNull();
