@@ -32,6 +32,7 @@ import dev.atlatl.testing.Minio;
 import dev.atlatl.testing.TestIndex;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -274,10 +275,11 @@ public abstract class BackendContract {
   @EnabledOnOs(OS.LINUX)
   void closingLeavesNoFileOpenOrMapped() throws Exception {
     indexOf(rows(1500, DIM)).publish(index);
-    try (IndexReader reader = IndexReader.open(index)) {
+    try (IndexReader reader = IndexReader.open(index);
+        InputStream control = Files.newInputStream(index.resolve("_CURRENT"))) {
       reader.search(
           List.of(Query.like(0L), Query.like(0L).exact(), Query.like(0L).filter("n < 9")));
-      assertThat(filesInUse()).isNotEmpty();
+      assertThat(filesInUse()).as("%s is seen", control).isNotEmpty();
     }
     // An engine's own threads may let go a moment later.
     for (int wait = 0; wait < 100 && !filesInUse().isEmpty(); wait++) {

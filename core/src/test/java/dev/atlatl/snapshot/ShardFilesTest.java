@@ -109,14 +109,24 @@ class ShardFilesTest {
   void aSmallCacheServesAllShardsInTurnAndEvictsTheLeastRecentlyUsed() {
     try (ShardFiles files = cachedFiles(2)) {
       ShardPool<Text> pool = pool(files);
-      pool.preload(new int[] {0, 1, 2, 3, 4, 5});
-      assertThat(opened).hasSize(2);
-      for (int shard = 1; shard < SHARDS; shard++) {
+      for (int shard = 0; shard < SHARDS; shard++) {
         use(pool, shard);
         use(pool, 0);
         assertThat(cachedBytes()).isLessThanOrEqualTo(2 * SHARD_BYTES);
       }
       assertThat(opened).hasSize(SHARDS);
+    }
+  }
+
+  @Test
+  void preloadingStopsWhereTheCacheIsFull() {
+    try (ShardFiles files = cachedFiles(2)) {
+      ShardPool<Text> pool = pool(files);
+      pool.preload(new int[] {0, 1});
+      pool.preload(new int[] {2, 0, 3, 4, 5});
+      use(pool, 2);
+      use(pool, 0);
+      assertThat(opened).hasSize(3);
     }
   }
 
