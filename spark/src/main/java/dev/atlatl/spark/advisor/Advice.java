@@ -33,7 +33,7 @@ public final class Advice {
     return report.findings();
   }
 
-  /** Every shuffle and broadcast, largest first. */
+  /** Every shuffle and then every broadcast, each largest first. */
   public List<Shuffle> shuffles() {
     return report.costs().all();
   }

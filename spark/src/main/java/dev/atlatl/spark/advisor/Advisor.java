@@ -4,6 +4,7 @@ import dev.atlatl.spark.advisor.cost.TableWidths;
 import dev.atlatl.spark.advisor.events.EventLog;
 import dev.atlatl.spark.advisor.rules.Thresholds;
 import dev.atlatl.spark.advisor.sample.Estimator;
+import dev.atlatl.storage.StorageOptions;
 import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
@@ -28,11 +29,12 @@ public final class Advisor {
 
   /** Advises on an event log: a file, the folder of a rolled log, or a history server's zip. */
   public static Advice read(Path eventLog) {
-    return read(eventLog, Thresholds.DEFAULT);
+    return read(eventLog.toAbsolutePath().toString(), StorageOptions.NONE, Thresholds.DEFAULT);
   }
 
-  public static Advice read(Path eventLog, Thresholds thresholds) {
-    return new Advice(EventLog.read(eventLog), TableWidths.ofLocalFiles(), thresholds);
+  /** Advises on an event log on disk or on S3. */
+  public static Advice read(String eventLog, StorageOptions storage, Thresholds thresholds) {
+    return new Advice(EventLog.read(eventLog, storage), TableWidths.ofLocalFiles(), thresholds);
   }
 
   private static Thresholds thresholds(SparkSession spark) {

@@ -64,10 +64,10 @@ public final class Costs {
     return shuffle.columns().get(exchange.output().indexOf(column));
   }
 
-  /** All exchanges, largest first. */
+  /** The shuffles and then the broadcasts, each largest first. */
   public List<Shuffle> all() {
     return shuffles.values().stream()
-        .sorted(Comparator.comparingLong(Shuffle::bytes).reversed())
+        .sorted(Comparator.comparing(Shuffle::broadcast).thenComparingLong(shuffle -> -shuffle.bytes()))
         .toList();
   }
 }

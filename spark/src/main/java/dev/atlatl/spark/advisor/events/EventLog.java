@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.spark.advisor.plan.Workload;
+import dev.atlatl.storage.Locations;
+import dev.atlatl.storage.ScratchFolder;
+import dev.atlatl.storage.StorageOptions;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +35,18 @@ public final class EventLog {
     recorder = new Recorder(String.valueOf(log.getFileName()));
   }
 
-  public static Workload read(Path log) {
+  /** Reads a log on disk, or a temporary copy of one on S3. */
+  public static Workload read(String location, StorageOptions options) {
+    String log = Locations.normalize(location);
+    if (Locations.isLocal(log)) {
+      return read(Path.of(log));
+    }
+    try (ScratchFolder scratch = ScratchFolder.in(options.cacheDir())) {
+      return read(RemoteLog.download(log, options, scratch.path()));
+    }
+  }
+
+  private static Workload read(Path log) {
     if (!Files.exists(log)) {
       throw new AtlatlException(
           "There is no event log at " + log + ". Name a file or folder in spark.eventLog.dir.");

@@ -16,7 +16,7 @@ import org.apache.spark.io.CompressionCodec;
 
 /** Finds and opens the files of one application's event log. */
 final class LogFiles {
-  private static final Pattern PART = Pattern.compile("events_(\\d{1,18})_.*");
+  static final Pattern PART = Pattern.compile("events_(\\d{1,18})_.*");
   private static final Pattern CODEC =
       Pattern.compile("\\.(zstd|zst|lz4|lzf|snappy|gz)(?:\\.inprogress|\\.compact)?$");
 

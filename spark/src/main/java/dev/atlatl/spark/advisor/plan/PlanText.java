@@ -41,10 +41,12 @@ public final class PlanText {
     return alias < 0 ? item : item.substring(0, alias);
   }
 
-  /** The {@code name#1} of {@code expression AS name#1}, or the whole item if it has no alias. */
-  public static String attribute(String item) {
+  /** The name in {@code expression AS name#1} or {@code name#1}. */
+  static String name(String item) {
     int alias = aliasStart(item);
-    return alias < 0 ? item : item.substring(alias + ALIAS.length());
+    String name = alias < 0 ? item : item.substring(alias + ALIAS.length());
+    boolean generated = name.contains("(");
+    return generated ? plain(name) : LAST_ID.matcher(name).replaceFirst("");
   }
 
   private static int aliasStart(String item) {

@@ -24,9 +24,9 @@ public final class Secrets {
           "(?is)\\b((?:OPTIONS|\\w{0,5}PROPERTIES|CREDENTIALS?|WITH|aes_(?:en|de)crypt|try_aes_decrypt)"
               + "\\s*+\\()(?:"
               + QUOTED
-              + "|[^)'\"(]++|\\([^()]*+\\))*+");
+              + "|[^)'\"(]++|\\([^()]*+\\))*+(?:\\(.*)?");
 
-  private static final Pattern USER_IN_URL = Pattern.compile("(://)[^\\s:/@]*+:[^\\s@]*+@");
+  private static final Pattern USER_IN_URL = Pattern.compile("(://)(?:[^\\s:/@]*+:[^\\s@]{0,500}+|(?<=https?://)[^\\s/@]++)@");
   private static final Pattern QUERY_IN_URL =
       Pattern.compile("(://[^\\s?'\"]{0,2000}+\\?)[^\\s'\"\\])]++");
   private static final Pattern ORACLE_LOGIN =

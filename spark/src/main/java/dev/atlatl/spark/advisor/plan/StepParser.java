@@ -195,7 +195,7 @@ final class StepParser {
 
   private Column column(String item, Map<Long, Column> input) {
     long id = PlanText.lastId(item);
-    String name = PlanText.plain(PlanText.attribute(item));
+    String name = PlanText.name(item);
     String definition = PlanText.definition(item);
     Column same = input.get(PlanText.isColumn(definition) ? PlanText.lastId(definition) : id);
     if (same != null) {

@@ -103,7 +103,7 @@ public final class Drawing {
     double width = Math.max(1, Math.round(10 * WIDEST_EDGE * bytes / mostBytes) / 10.0);
     String path =
         String.format(Locale.ROOT, "M%d %d C%d %d %d %d %d %d", startX, startY, startX, middle, x, middle, x, y);
-    String label = flow.operator().isExchange() ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
+    String label = flow.is(Operator.SHUFFLE) ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
     edges.add(new Edge(path, width, bytes, Math.max(startX, x) + (int) width / 2 + 6, middle + 4, label));
   }
 
@@ -132,9 +132,9 @@ public final class Drawing {
     }
   }
 
-  /** Away from an exchange, a column is taken to cost what it does in the query's shuffles. */
+  /** Away from a shuffle, a column is taken to cost what it does in the query's shuffles. */
   private long bytes(Step step) {
-    if (step.operator().isExchange()) {
+    if (step.is(Operator.SHUFFLE)) {
       return step.exchangedBytes();
     }
     return Math.round(step.rows() * step.output().stream().mapToDouble(this::bytes).sum());

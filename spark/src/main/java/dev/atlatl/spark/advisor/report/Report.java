@@ -64,6 +64,9 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
     if (costs.all().stream().map(Shuffle::columns).flatMap(List::stream).anyMatch(ColumnShare::pooled)) {
       notes.add("Of columns joined by +, only the total is known. Advisor.analyze(df) tells them apart.");
     }
+    if (workload.measured() && costs.all().stream().anyMatch(Shuffle::broadcast)) {
+      notes.add("A broadcast's bytes are those of its hash table, which grows in steps of up to 64 MiB.");
+    }
     notes.addAll(workload.notes());
     return notes;
   }

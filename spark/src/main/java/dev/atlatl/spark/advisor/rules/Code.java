@@ -26,6 +26,10 @@ final class Code {
     return "spark.conf.set(" + string(name) + ", " + string(value.toString()) + ")";
   }
 
+  static String withColumn(String name, String sql) {
+    return ".withColumn(" + string(name) + ", expr(" + string(sql) + "))";
+  }
+
   /** An expression of a plan as SQL, as far as the plan's notation allows. */
   static String sql(String expression) {
     return PlanText.plain(expression).replaceAll("\\b(size\\([^(),]*), (true|false)\\)", "$1)");

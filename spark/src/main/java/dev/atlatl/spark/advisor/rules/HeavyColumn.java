@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.rules;
 
+import java.util.stream.Collectors;
 import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Column;
 import dev.atlatl.spark.advisor.plan.Operator;
@@ -34,14 +35,13 @@ final class HeavyColumn {
                   cargo.columns().stream()
                       .max(Comparator.comparingDouble(c -> evidence.costs().of(shuffle, c).share()))
                       .orElseThrow();
-              Remedy remedy = remedy(query, shuffle, heaviest);
+              Remedy remedy = remedy(query, cargo, heaviest);
               String message =
-                  "%s, at %s a row, and the %s never reads it. %s"
+                  "%s, at %s a row, and the %s never reads %s. %s"
                       .formatted(
                           cargo.describe(),
                           Units.bytes(cargo.valueBytes()),
-                          shuffle.operation(),
-                          remedy.text());
+                          shuffle.operation(), cargo.columns().size() == 1 ? "it" : "them", remedy.text());
               return new Finding(
                   Kind.HEAVY_COLUMN, message, remedy.fix(), cargo.bytes(), 0, List.of(query.id()));
             });
@@ -67,19 +67,18 @@ final class HeavyColumn {
         .anyMatch(expression -> expression.startsWith(column.origin() + " AS "));
   }
 
-  private static Remedy remedy(Query query, Step shuffle, Column column) {
+  private static Remedy remedy(Query query, Cargo cargo, Column column) {
+ Step shuffle = cargo.shuffle();
     Source source = column.source();
     String frame = Code.frame(shuffle);
     if (source == null) {
       return new Remedy(
           "Late fetch does not apply to a computed column. If its inputs are smaller, shuffle those"
               + " and compute it afterwards.",
-          "%s.%s(...).withColumn(%s, expr(%s))"
-              .formatted(
-                  frame,
-                  shuffle.operation(),
-                  Code.string(column.name()),
-                  Code.string(Code.sql(column.origin()))));
+          cargo.columns().stream()
+              .filter(computed -> computed.source() == null)
+              .map(computed -> Code.withColumn(computed.name(), Code.sql(computed.origin())))
+              .collect(Collectors.joining("", frame + "." + shuffle.operation() + "(...)", "")));
     }
     if (source.format().equals(Source.CACHE)) {
       return new Remedy(

@@ -52,7 +52,7 @@ final class NarrowColumns {
     StringBuilder fix = new StringBuilder(Code.frame(shuffle));
     for (int i = 0; i < needed.size(); i++) {
       String name = needed.size() == 1 ? "value" : "value" + (i + 1);
-      fix.append(".withColumn(%s, expr(%s))".formatted(Code.string(name), Code.string(needed.get(i))));
+      fix.append(Code.withColumn(name, needed.get(i)));
     }
     fix.append(".drop(%s)  # before the %s".formatted(Code.strings(cargo.names()), shuffle.operation()));
     String reason =

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** A stage in which one task reads far more of a shuffle than the others, and holds them up. */
 final class Skew {
-  private static final int MIN_RATIO = 5;
+  private static final int MIN_RATIO = 4;
 
   /** Up to here, one task for all rows is what adaptive execution would choose too. */
   private static final long MAX_SINGLE_TASK_BYTES = 128 << 20;

@@ -79,9 +79,10 @@ final class Exchanges {
       costs.add(new Counters.ColumnCost(saved[i] / whole, savedRaw[i] / count));
     }
     double weight = sample.total() / count;
+ double growth = sample.partial().growth();
     Plans.counter(exchange, Counters.RAW_BYTES).ifPresent(id -> counters.setColumnCosts(id, costs));
-    set(exchange, Counters.RAW_BYTES, rawBytes * weight);
-    set(exchange, Counters.BYTES_WRITTEN, bytes * weight);
+    set(exchange, Counters.RAW_BYTES, rawBytes * weight * growth);
+    set(exchange, Counters.BYTES_WRITTEN, bytes * weight * growth);
     set(exchange, Counters.ROWS_WRITTEN, sample.total());
     set(exchange, Counters.ROWS_READ, sample.total());
     if (sample.fidelity() != Sample.Fidelity.ROUGH && !rows.isEmpty()) {

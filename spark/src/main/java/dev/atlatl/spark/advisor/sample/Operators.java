@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.sample;
 
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
 import java.util.Iterator;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ final class Operators {
     } else if (plan instanceof TakeOrderedAndProjectExec top) {
       return output.with(output.rows(), Math.min(input.total(), top.limit())).atBest(ofGroups);
     } else if (plan instanceof SortExec) {
-      return output.withGroups(input.groups());
+      return output.withPartial(input.partial());
     }
     return plan instanceof WindowExecBase ? output.atBest(ofGroups) : output;
   }
@@ -85,14 +86,17 @@ final class Operators {
 
   private static Sample aggregate(BaseAggregateExec aggregate, Sample input, Sample output) {
     boolean partial = aggregate.requiredChildDistributionExpressions().isEmpty();
-    double groups = input.groups() > 0 && !partial ? input.groups() : groups(aggregate, input);
+    double known = input.partial().groups();
+ double groups = known > 0 && !partial ? known : groups(aggregate, input);
     if (!partial) {
       return output.with(output.rows(), groups);
     }
     // Each partition gives a row for each group that occurs in it.
     int partitions = Math.max(1, input.partitions());
     double occurs = 1 - Math.pow(1 - 1.0 / partitions, input.total() / Math.max(1, groups));
-    return output.with(output.rows(), partitions * groups * occurs).withGroups(groups);
+    Sample result = output.with(output.rows(), partitions * groups * occurs);
+    boolean collects = aggregate.aggregateExpressions().exists(call -> call.aggregateFunction() instanceof CollectList);
+    return result.withPartial(new Sample.Partial(groups, collects ? input.weight() / result.weight() : 1));
   }
 
   /** Chao's estimate of unseen groups from those seen once and twice (Scand. J. Statist., 1984). */
@@ -157,9 +161,7 @@ final class Operators {
         inputs.stream().flatMap(s -> s.spaced(Math.round(s.total() / weight)).stream()).toList(),
         inputs.stream().mapToDouble(Sample::total).sum(),
         inputs.stream().mapToInt(Sample::partitions).sum(),
-        1,
-        0,
-        inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
+        1, Sample.Partial.NONE, inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
   }
 
   private Optional<Reservoir.Draw> run(SparkPlan plan, List<Sample> inputs) {

@@ -10,10 +10,19 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
  * @param total the estimated number of all its rows
  * @param partitions how many partitions they lie in
  * @param kept the share of the tables' rows that filters have left
- * @param groups after the first half of an aggregate, the rows that the second will give; else 0
+ * @param partial what is known after the first half of an aggregate
  */
 record Sample(
-    List<UnsafeRow> rows, double total, int partitions, double kept, double groups, Fidelity fidelity) {
+    List<UnsafeRow> rows, double total, int partitions, double kept, Partial partial, Fidelity fidelity) {
+
+  /**
+   * @param groups the rows that the aggregate's second half will give, or 0
+   * @param growth how much larger the real rows are, since their lists collect more values
+   */
+  record Partial(double groups, double growth) {
+    static final Partial NONE = new Partial(0, 1);
+  }
+
 
   /** How far the rows can be trusted, from most to least. */
   enum Fidelity {
@@ -39,23 +48,23 @@ record Sample(
   }
 
   Sample with(List<UnsafeRow> newRows, double newTotal) {
-    return new Sample(newRows, newTotal, partitions, kept, 0, fidelity);
+    return new Sample(newRows, newTotal, partitions, kept, Partial.NONE, fidelity);
   }
 
   Sample in(int newPartitions) {
-    return new Sample(rows, total, newPartitions, kept, groups, fidelity);
+    return new Sample(rows, total, newPartitions, kept, partial, fidelity);
   }
 
   Sample keeping(double share) {
-    return new Sample(rows, total, partitions, kept * share, groups, fidelity);
+    return new Sample(rows, total, partitions, kept * share, partial, fidelity);
   }
 
-  Sample withGroups(double newGroups) {
-    return new Sample(rows, total, partitions, kept, newGroups, fidelity);
+  Sample withPartial(Partial newPartial) {
+    return new Sample(rows, total, partitions, kept, newPartial, fidelity);
   }
 
   Sample atBest(Fidelity other) {
-    return new Sample(rows, total, partitions, kept, groups, fidelity.worse(other));
+    return new Sample(rows, total, partitions, kept, partial, fidelity.worse(other));
   }
 
   /** Up to {@code count} of the rows, evenly spaced. */

@@ -36,7 +36,7 @@ final class Tables {
     } else if (draw.stopped() || (!all && draw.count() == 0)) {
       notes.add("The sample could not tell the size of an input, so the estimates are too low.");
     }
-    return new Sample(draw.rows(), total, partitions, 1, 0, all ? Sample.Fidelity.UNIFORM : Sample.Fidelity.CLUSTERED);
+    return new Sample(draw.rows(), total, partitions, 1, Sample.Partial.NONE, all ? Sample.Fidelity.UNIFORM : Sample.Fidelity.CLUSTERED);
   }
 
   /** A scan that waits for a subquery would run that subquery in full. */

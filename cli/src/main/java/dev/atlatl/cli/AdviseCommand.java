@@ -1,0 +1,91 @@
+package dev.atlatl.cli;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.atlatl.AtlatlException;
+import dev.atlatl.spark.advisor.Advice;
+import dev.atlatl.spark.advisor.Advisor;
+import dev.atlatl.spark.advisor.rules.Gate;
+import dev.atlatl.spark.advisor.rules.Thresholds;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "advise",
+    description = "Say what fills each shuffle of a Spark job, and what to change.",
+    footer = {
+      "  atlatl advise spark-events/eventlog_v2_app-20270102-0001 --report job.html",
+      "  atlatl advise s3://logs/eventlog_v2_app-20270102-0001 --fail-on skew,spill,shuffle=10g"
+    })
+final class AdviseCommand extends BaseCommand {
+  @Parameters(
+      paramLabel = "EVENT_LOG",
+      description = "A file or rolled folder that spark.eventLog.enabled=true wrote, or its zip.")
+  private String eventLog = "";
+
+  @Option(
+      names = "--report",
+      order = 1,
+      paramLabel = "FILE.html",
+      description = "Also write a page that draws each plan.")
+  private @Nullable Path report;
+
+  @Option(
+      names = "--fail-on",
+      order = 2,
+      split = ",",
+      paramLabel = "CONDITION",
+      description =
+          "Exit with 1 on `any` finding, on a kind of finding such as `skew`, or over a budget"
+              + " such as `shuffle=10g`.")
+  private List<String> failOn = new ArrayList<>();
+
+  @Option(
+      names = "--min-bytes",
+      order = 3,
+      paramLabel = "SIZE",
+      description = "Leave out findings with less at stake. Default: 1m.")
+  private String minBytes = String.valueOf(Thresholds.DEFAULT.minBytes());
+
+  @Option(
+      names = "--max-broadcast-bytes",
+      order = 4,
+      paramLabel = "SIZE",
+      description = "The most memory that a broadcast should take. Default: 256m.")
+  private String maxBroadcastBytes = String.valueOf(Thresholds.DEFAULT.maxBroadcastBytes());
+
+  @Override
+  void run() throws IOException {
+    Gate gate = Gate.parse(failOn);
+    Thresholds thresholds =
+        new Thresholds(
+            Thresholds.parseSize("--min-bytes", minBytes),
+            Thresholds.parseSize("--max-broadcast-bytes", maxBroadcastBytes));
+    if (report != null && Files.exists(report) && !report.toString().matches("(?i).*\\.html?")) {
+      throw wrongCall("--report would overwrite " + report + ". Name a file that ends in .html.");
+    }
+    Advice advice = Advisor.read(eventLog, storage(), thresholds);
+    if (output().isTable()) {
+      advice.text().lines().forEach(output()::line);
+    } else {
+      output().object(new ObjectMapper().readValue(advice.json(), new TypeReference<Map<String, ?>>() {}));
+    }
+    output().flush();
+    if (report != null) {
+      advice.writeHtml(report);
+      err().println("Wrote " + report);
+    }
+    List<String> breaches = gate.breaches(advice.findings(), advice.shuffleBytes());
+    if (!breaches.isEmpty()) {
+      throw new AtlatlException("--fail-on: " + String.join("; ", breaches) + ".");
+    }
+  }
+}
