@@ -2,7 +2,7 @@
 @param Drawing drawing
 <svg width="${drawing.width()}" height="${drawing.height()}" role="img" aria-label="The plan, with edges as wide as their bytes">
   @for(Drawing.Edge edge : drawing.edges())
-    <path d="${edge.path()}" stroke-width="${edge.width()}" data-bytes="${edge.bytes()}"></path>
+    <path d="${edge.path()}" stroke-width="${drawing.thickness(edge)}" data-bytes="${edge.bytes()}"></path>
   @endfor
   @for(Drawing.Box box : drawing.boxes())
     <g class="${box.style()}" transform="translate(${box.x()} ${box.y()})">
@@ -13,6 +13,6 @@
     </g>
   @endfor
   @for(Drawing.Edge edge : drawing.edges())
-    <text x="${edge.x()}" y="${edge.y()}" class="figure">${edge.label()}</text>
+    <text x="${drawing.labelX(edge)}" y="${edge.y()}" class="figure">${edge.label()}</text>
   @endfor
 </svg>

@@ -51,7 +51,6 @@ class EstimatesTest {
     assertThat((double) estimate.bytes()).isCloseTo(bytes, withinPercentage(20));
     for (String name : names) {
       double without = Run.of(job.apply(table.drop(name))).advice().shuffles().get(0).bytes();
-      System.out.printf("SHARE %s est %.4f real %.4f%n", name, share(estimate, name), 1 - without / bytes);
       assertThat(share(estimate, name)).as(name).isCloseTo(1 - without / bytes, withinPercentage(20));
     }
   }
@@ -97,7 +96,7 @@ class EstimatesTest {
       Advice after = Run.of(spark.sql(sql)).advice();
 
       String both = sql + "\n" + before + after;
-      System.out.println(both);
+      
       assertThat(before.text()).as(both).doesNotContain("failed on the sample");
       assertThat(before.shuffles()).as(both).hasSameSizeAs(after.shuffles());
       assertThat((double) before.shuffleBytes() / after.shuffleBytes()).as(both).isBetween(0.5, 2.0);

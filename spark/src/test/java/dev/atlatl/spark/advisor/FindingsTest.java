@@ -182,6 +182,7 @@ class FindingsTest {
 
   @Test
   void skewedJoin() {
+ spark.conf().set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "64k");
     Dataset<Row> job = orders.join(payments.where("id % 10 = 0").selectExpr("id AS customer"), "customer");
     Finding before = Run.only(Kind.SKEW, Advisor.analyze(job));
     Run slow = Run.of(job);

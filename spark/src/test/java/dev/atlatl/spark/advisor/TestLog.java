@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.zip.GZIPInputStream;
 
-/** The event log of examples/FasterJob.java on Spark 4.0, without its environment. */
+/** The log of the slow job in examples/FasterJob.java on Spark 4.0, without its environment. */
 public final class TestLog {
   private TestLog() {}
 

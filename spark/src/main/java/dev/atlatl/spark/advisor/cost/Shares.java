@@ -65,11 +65,11 @@ final class Shares {
     List<Column> columns = exchange.output();
     List<Column> variable = columns.stream().filter(c -> !c.fixedWidth()).distinct().toList();
     double slots = SLOT_BYTES * (columns.size() + Math.ceil(columns.size() / 64.0));
-    Map<Long, Double> widths = variable.size() > 1 ? knownWidths(variable) : new HashMap<>();
+    Map<Long, Double> widths = variable.size() > 1 || exchange.is(Operator.BROADCAST) ? knownWidths(variable) : new HashMap<>();
     double values;
     if (exchange.is(Operator.BROADCAST)) {
       // A broadcast's size is that of a hash table, which says little about its rows.
-      variable.forEach(c -> widths.putIfAbsent(c.id(), learned.getOrDefault(c.id(), SHORT_VALUE_BYTES)));
+      variable.forEach(c -> widths.putIfAbsent(c.id(), SHORT_VALUE_BYTES));
       values = sum(widths);
     } else {
       double rowBytes = (double) exchange.figure(Counters.RAW_BYTES) / Math.max(1, exchange.exchangedRows());
@@ -79,12 +79,11 @@ final class Shares {
     if (exchange.is(Operator.SHUFFLE) && pool.size() <= 1 && exchange.exchangedRows() > 0) {
       widths.forEach(learned::putIfAbsent);
     }
-    return columns.stream()
-        .map(
-            column -> {
+    double all = SLOT_BYTES * columns.size() + values;
+ return columns.stream().map(column -> {
               double bytes = SLOT_BYTES + widths.getOrDefault(column.id(), 0.0);
               boolean pooled = pool.size() > 1 && pool.contains(column);
-              return new ColumnShare(column.name(), bytes / (slots + values), bytes, pooled);
+              return new ColumnShare(column.name(), bytes / all, bytes, pooled);
             })
         .toList();
   }

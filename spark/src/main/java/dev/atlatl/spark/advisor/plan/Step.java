@@ -242,8 +242,8 @@ public final class Step {
       return "limit";
     }
     return next(step -> step.isPreparation() || step.operator.isExchange())
-        .map(Step::operation)
-        .orElse("subquery");
+        .map(step -> step.operator.isJoin() ? "join" : step.operation())
+.orElse("subquery");
   }
 
   /** The operation with its keys, such as "join on id". */

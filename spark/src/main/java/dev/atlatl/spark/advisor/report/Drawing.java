@@ -26,8 +26,8 @@ public final class Drawing {
   /** A step, with the top left corner of its box. */
   public record Box(int x, int y, String style, String title, String label, String figures) {}
 
-  /** An SVG path, with the place of its label. */
-  public record Edge(String path, double width, long bytes, int x, int y, String label) {}
+  /** An SVG path, with its middle. */
+  public record Edge(String path, long bytes, int x, int y, String label) {}
 
   private final Report report;
   private final List<Box> boxes = new ArrayList<>();
@@ -41,8 +41,8 @@ public final class Drawing {
     this.report = report;
     query.steps(Operator.SHUFFLE).forEach(this::learnWidths);
     levels = levels(query.root());
-    mostBytes = Math.max(1, query.root().tree().skip(1).mapToLong(this::bytes).max().orElse(0));
     place(query.root(), levels - 1);
+    mostBytes = Math.max(1, edges.stream().mapToLong(Edge::bytes).max().orElse(0));
   }
 
   public List<Box> boxes() {
@@ -55,6 +55,15 @@ public final class Drawing {
 
   public int width() {
     return leaves * COLUMN_WIDTH;
+  }
+
+  public double thickness(Edge edge) {
+    return Math.max(1, Math.round(10 * WIDEST_EDGE * edge.bytes / mostBytes) / 10.0);
+  }
+
+  /** Where an edge's label starts, clear of the edge itself. */
+  public int labelX(Edge edge) {
+    return edge.x + (int) thickness(edge) / 2 + 8;
   }
 
   public int height() {
@@ -100,11 +109,11 @@ public final class Drawing {
     int startY = from.y + BOX_HEIGHT;
     int middle = (startY + y) / 2;
     long bytes = bytes(flow);
-    double width = Math.max(1, Math.round(10 * WIDEST_EDGE * bytes / mostBytes) / 10.0);
+    
     String path =
         String.format(Locale.ROOT, "M%d %d C%d %d %d %d %d %d", startX, startY, startX, middle, x, middle, x, y);
     String label = flow.is(Operator.SHUFFLE) ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
-    edges.add(new Edge(path, width, bytes, Math.max(startX, x) + (int) width / 2 + 6, middle + 4, label));
+    edges.add(new Edge(path, bytes, (startX + x) / 2, middle + 4, label));
   }
 
   private static String label(Step step) {

@@ -50,7 +50,7 @@ public final class TextReport {
   }
 
   private static String row(Shuffle shuffle, Report report) {
-    String label = shuffle.broadcast() ? shuffle.label().replaceFirst("^(broadcast )?join", "broadcast") : shuffle.label();
+    String label = shuffle.broadcast() ? shuffle.label().replaceFirst("^join", "broadcast") : shuffle.label();
     return ROW.formatted(
         shuffle.query(),
         StringUtils.abbreviate(label, 34),

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 final class LargeBroadcast {
   private static final long MIN_ROWS = 100_000;
   private static final int MIN_ROW_RATIO = 10;
+ private static final long ONE_PAGE_BYTES = 80 << 20;
 
   private LargeBroadcast() {}
 
@@ -36,7 +37,8 @@ final class LargeBroadcast {
             && broadcast.rows() >= Math.max(MIN_ROWS, MIN_ROW_RATIO * other.rows())
             && other.rows() < MIN_ROWS
             && other.feedingShuffle().isEmpty();
-    if (!wrongSide && broadcast.exchangedBytes() <= evidence.thresholds().maxBroadcastBytes()) {
+    long bytes = bytes(broadcast, evidence);
+ if (!wrongSide && bytes <= evidence.thresholds().maxBroadcastBytes()) {
       return Optional.empty();
     }
     String cost =
@@ -45,7 +47,7 @@ final class LargeBroadcast {
                 join.label(),
                 Units.count(broadcast.rows()),
                 Code.sides(join).get(side),
-                Units.bytes(broadcast.exchangedBytes()));
+                Units.bytes(bytes));
     String remedy =
         wrongSide
             ? "The other side has only %s rows: broadcast that one.".formatted(Units.count(other.rows()))
@@ -54,6 +56,14 @@ final class LargeBroadcast {
     String fix =
         wrongSide ? Code.joinWithHint(join, 1 - side, "broadcast") : Code.joinWithHint(join, side, shuffling);
     return Optional.of(
-        new Finding(Kind.LARGE_BROADCAST, cost + remedy, fix, broadcast.exchangedBytes(), 0, List.of(query.id())));
+        new Finding(Kind.LARGE_BROADCAST, cost + remedy, fix, bytes, 0, List.of(query.id())));
+  }
+
+  /** The smallest hash table can take a page of 64 MiB and its index, however few its rows. */
+  private static long bytes(Step broadcast, Evidence evidence) {
+    double rowBytes =
+        broadcast.output().stream().mapToDouble(c -> evidence.costs().of(broadcast, c).valueBytes()).sum();
+    long bytes = broadcast.exchangedBytes();
+    return bytes > ONE_PAGE_BYTES ? bytes : Math.min(bytes, Math.round(rowBytes * broadcast.rows()));
   }
 }

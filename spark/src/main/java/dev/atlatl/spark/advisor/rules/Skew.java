@@ -63,7 +63,7 @@ final class Skew {
 
   /** After a late switch to a broadcast, tasks read whole map outputs, whatever the keys. */
   private static boolean isReadLocally(Step shuffle) {
-    return !shuffle.isRepartition() && shuffle.operation().equals("broadcast join");
+    return !shuffle.isRepartition() && shuffle.next(step -> step.isPreparation() || step.is(Operator.BROADCAST)).filter(step -> step.is(Operator.BROADCAST_JOIN)).isPresent();
   }
 
   private static boolean willBeSplit(Query query, Step shuffle, Stage.Task hot, Evidence evidence) {
