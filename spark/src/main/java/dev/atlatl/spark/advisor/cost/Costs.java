@@ -14,6 +14,9 @@ import java.util.Optional;
 
 /** The figures of every exchange in a workload that moved rows. */
 public final class Costs {
+  /** The shuffles and then the broadcasts, each largest first. */
+  public static final Comparator<Shuffle> ORDER = Comparator.comparing(Shuffle::broadcast).thenComparingLong(shuffle -> -shuffle.bytes());
+
   private final Map<Step, Shuffle> shuffles = new LinkedHashMap<>();
 
   public Costs(Workload workload, TableWidths tables) {
@@ -64,10 +67,10 @@ public final class Costs {
     return shuffle.columns().get(exchange.output().indexOf(column));
   }
 
-  /** The shuffles and then the broadcasts, each largest first. */
+  
   public List<Shuffle> all() {
     return shuffles.values().stream()
-        .sorted(Comparator.comparing(Shuffle::broadcast).thenComparingLong(shuffle -> -shuffle.bytes()))
+        .sorted(ORDER)
         .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.report;
 
+import dev.atlatl.spark.advisor.cost.Costs;
 import dev.atlatl.spark.advisor.cost.ColumnShare;
 import dev.atlatl.spark.advisor.cost.Shuffle;
 import dev.atlatl.spark.advisor.plan.Query;
@@ -46,7 +47,7 @@ public final class HtmlReport {
   }
 
   public List<Shuffle> shuffles(Query query) {
-    return report.costs().all().stream().filter(shuffle -> shuffle.query() == query.id()).toList();
+    return query.root().tree().flatMap(step -> report.costs().of(step).stream()).sorted(Costs.ORDER).toList();
   }
 
   public List<ColumnShare> columns(Shuffle shuffle) {

@@ -84,7 +84,7 @@ final class HeavyColumn {
       return new Remedy(
           "Late fetch does not apply to a cached column. Keep the table in Lance, cache its light"
               + " columns, and fetch this one at the end.",
-          "table.fetch(result, " + Code.string(column.name()) + ")");
+          byHand(column));
     }
     if (!source.format().equals(Source.LANCE)) {
       return new Remedy(
@@ -107,21 +107,20 @@ final class HeavyColumn {
       return new Remedy(
           "Late fetch did not apply, because it is turned off.", Code.setting(Query.LATE_FETCH, "auto"));
     }
-    boolean forced = mode.equalsIgnoreCase("always");
     String reason =
         query
             .lateFetchReasons()
             .getOrDefault(
                 column.origin(),
-                forced
-                    ? "the rewrite cannot carry row ids through this plan"
-                    : "its cost model expected no gain in time, or cannot carry row ids through this plan");
-    return forced
-        ? new Remedy(
-            "Late fetch did not apply: " + reason + ". Fetch the column by hand.",
-            "table.fetch(result, " + Code.string(column.origin()) + ")")
-        : new Remedy(
-            "Late fetch did not apply: " + reason + ". Forcing it moves fewer bytes; time both ways.",
-            Code.setting(Query.LATE_FETCH, "always"));
+                mode.equalsIgnoreCase("always")
+                    ? "It does not reach across some step of this plan."
+                    : "Most likely it expected no gain in time; " + Query.LATE_FETCH + "=always overrides that.");
+    return reason.contains("=always")
+        ? new Remedy("Late fetch did not apply. " + reason + " Time both ways.", Code.setting(Query.LATE_FETCH, "always"))
+        : new Remedy("Late fetch did not apply. " + reason + " Fetch the column by hand.", byHand(column));
+  }
+
+  private static String byHand(Column column) {
+    return "table.fetch(result, " + Code.string(column.origin()) + ")  # result is made from table.read(...)";
   }
 }
