@@ -157,6 +157,13 @@ class FindingsTest {
   }
 
   @Test
+  void aPreviewOrASecondCheapJoinNeedsNoCache() {
+    Dataset<Row> named = orders.join(broadcast(sites), "site");
+
+    Run.of(named.limit(20), named.agg(sum("id")), named.agg(sum("amount"))).lacks(Kind.MISSING_CACHE);
+  }
+
+  @Test
   void dataFrameComputedByTwoBranches() {
     Dataset<Row> totals = orders.groupBy("code").agg(sum("amount").as("total"));
     Dataset<Row> branches = totals.select("code").union(totals.where("total < 1000000").select("code"));

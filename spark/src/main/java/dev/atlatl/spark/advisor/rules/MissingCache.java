@@ -39,10 +39,10 @@ final class MissingCache {
           .sum();
     }
 
-    /** False where Spark read the output of an earlier shuffle and so skipped the work. */
-    boolean startedFromTables() {
-      return step.tree()
-          .anyMatch(s -> (s.is(Operator.SCAN) || s.is(Operator.CACHE_SCAN)) && s.rows() > 0 && !s.isCutShort());
+    /** False where Spark reused an earlier shuffle's output, or stopped at a limit as show does. */
+    boolean didTheWork() {
+      List<Step> scans = step.tree().filter(s -> s.is(Operator.SCAN) || s.is(Operator.CACHE_SCAN)).toList();
+      return scans.stream().anyMatch(scan -> scan.rows() > 0) && scans.stream().noneMatch(Step::isCutShort);
     }
   }
 
@@ -53,7 +53,7 @@ final class MissingCache {
     evidence.workload().queries().stream()
         .filter(query -> !query.isStreaming())
         .flatMap(q -> q.root().tree().filter(MissingCache::isCostly).map(s -> new Run(q, s, Shape.of(s))))
-        .filter(Run::startedFromTables)
+        .filter(Run::didTheWork)
         .forEach(run -> bySkeleton.computeIfAbsent(run.shape.skeleton(), key -> new ArrayList<>()).add(run));
     // The largest repeated part comes first, and caching it also saves the parts inside it.
     Set<Step> saved = new HashSet<>();
@@ -61,7 +61,9 @@ final class MissingCache {
     for (List<Run> alike : largestFirst(bySkeleton)) {
       List<Run> open = new ArrayList<>(alike.stream().filter(run -> !saved.contains(run.step)).toList());
       for (List<Run> same = mostCovered(open); same.size() > 1; same = mostCovered(open)) {
-        findings.add(finding(same));
+        if (same.size() > 2 || !isCheapJoin(same.get(0).step)) {
+ findings.add(finding(same));
+}
         open.removeAll(same);
         same.forEach(run -> run.step.tree().forEach(saved::add));
       }
@@ -76,6 +78,12 @@ final class MissingCache {
       case SHUFFLE -> step.isRepartition() || step.mode().startsWith("range");
       default -> false;
     };
+  }
+
+  /** Joining to a broadcast once more costs less than filling a cache and reading it. */
+  private static boolean isCheapJoin(Step step) {
+    return step.tree().filter(MissingCache::isCostly).allMatch(s -> s.is(Operator.BROADCAST_JOIN))
+        && step.tree().noneMatch(s -> s.is(Operator.SHUFFLE));
   }
 
   private static List<List<Run>> largestFirst(Map<Long, List<Run>> bySkeleton) {
@@ -104,7 +112,7 @@ final class MissingCache {
 
   private static Finding finding(List<Run> runs) {
     Run base = runs.get(0);
-    List<Run> repeats = runs.subList(1, runs.size());
+    List<Run> repeats = runs.stream().sorted(Comparator.comparingLong(run -> -run.bytes())).skip(1).toList();
     List<Long> queries = runs.stream().map(run -> run.query.id()).distinct().sorted().toList();
     long bytes = repeats.stream().mapToLong(Run::bytes).sum();
     String frame = Code.frame(base.step);

@@ -34,7 +34,7 @@ import scala.jdk.javaapi.CollectionConverters;
 public final class Estimator {
   private final Counters counters = new Counters();
   private final Set<String> notes = new LinkedHashSet<>();
-  private final Operators operators = new Operators(notes);
+  private final Operators operators = new Operators(new Trial(notes));
   private final Exchanges exchanges;
   private final Map<SparkPlan, Sample> samples = new IdentityHashMap<>();
   private final Map<SparkPlan, SparkPlan> exchangesByMeaning = new HashMap<>();
@@ -57,7 +57,7 @@ public final class Estimator {
   private Workload workload(SparkSession spark, QueryExecution execution) {
     SparkPlan plan = execution.executedPlan();
     String formatted = execution.explainString(ExplainMode.fromString("formatted"));
-    (Operators.givesObjects(plan) ? Operators.inputsOf(plan) : List.of(plan)).forEach(this::sample);
+    (Trial.givesObjects(plan) ? Trial.inputsOf(plan) : List.of(plan)).forEach(this::sample);
     Step root = PlanReader.read(node(SparkPlanInfo.fromSparkPlan(plan)), formatted, counters);
     Map<String, String> settings = new HashMap<>(CollectionConverters.asJava(spark.conf().getAll()));
     settings.keySet().retainAll(Query.SETTINGS);
@@ -97,7 +97,7 @@ public final class Estimator {
     } else if (plan.children().isEmpty()) {
       return Tables.sample(plan, notes);
     }
-    return operators.apply(plan, Operators.inputsOf(plan).stream().map(this::sample).toList());
+    return operators.apply(plan, Trial.inputsOf(plan).stream().map(this::sample).toList());
   }
 
   private Sample exchange(SparkPlan exchange) {

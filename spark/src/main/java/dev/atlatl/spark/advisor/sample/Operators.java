@@ -30,15 +30,12 @@ import org.apache.spark.sql.execution.window.WindowExecBase;
 import org.apache.spark.sql.types.ObjectType;
 import org.slf4j.LoggerFactory;
 
-/** Runs one operator on the samples of its inputs, and scales the result to the whole input. */
+/** Scales what an operator makes of a sample to what it would make of its whole input. */
 final class Operators {
-  /** So many matches between two samples give a join's size to within about a fifth. */
-  private static final int MIN_MATCHES = 30;
+  private final Trial trial;
 
-  private final Set<String> notes;
-
-  Operators(Set<String> notes) {
-    this.notes = notes;
+  Operators(Trial trial) {
+    this.trial = trial;
   }
 
   Sample apply(SparkPlan plan, List<Sample> inputs) {
@@ -46,15 +43,15 @@ final class Operators {
     if (plan instanceof UnionExec) {
       return union(inputs);
     } else if (plan instanceof BaseJoinExec join) {
-      return join(plan, join, inputs);
+      return JoinEstimate.of(plan, join, inputs, trial);
     } else if (plan instanceof CoalesceExec coalesce) {
       return input.in(Math.min(input.partitions(), coalesce.numPartitions()));
     } else if (plan instanceof FilterExec) {
       return filter(plan, input);
     }
-    Optional<Reservoir.Draw> result = run(plan, inputs);
+    Optional<Reservoir.Draw> result = trial.run(plan, inputs);
     if (result.isEmpty()) {
-      List<UnsafeRow> rows = Plans.reshape(input.rows(), Plans.list(inputsOf(plan).get(0).output()), plan.output());
+      List<UnsafeRow> rows = Plans.reshape(input.rows(), Plans.list(Trial.inputsOf(plan).get(0).output()), plan.output());
       return input.with(rows, input.total()).atBest(Fidelity.ROUGH);
     }
     Sample output = input.with(result.get().rows(), result.get().count() * input.weight());
@@ -74,7 +71,7 @@ final class Operators {
 
   private Sample filter(SparkPlan filter, Sample input) {
     Optional<Reservoir.Draw> result =
-        input.fidelity() == Fidelity.ROUGH ? Optional.empty() : run(filter, List.of(input));
+        input.fidelity() == Fidelity.ROUGH ? Optional.empty() : trial.run(filter, List.of(input));
     if (result.isEmpty() || input.rows().isEmpty()) {
       return input;
     }
@@ -116,45 +113,6 @@ final class Operators {
     return Math.min(input.total(), sizes.size() + unseen);
   }
 
-  private Sample join(SparkPlan plan, BaseJoinExec join, List<Sample> inputs) {
-    Sample left = inputs.get(0);
-    Sample right = inputs.get(1);
-    Sample larger = left.total() / left.kept() >= right.total() / right.kept() ? left : right;
-    Sample smaller = larger.equals(left) ? right : left;
-    String type = join.joinType().toString();
-    boolean inner = type.equals("Inner") || type.equals("Cross");
-    boolean exact =
-        (right.isComplete() && (left.isComplete() || !type.matches("(Right|Full)Outer")))
-            || (left.isComplete() && (inner || type.equals("RightOuter")));
-    Fidelity fidelity = left.fidelity().worse(right.fidelity());
-    if (fidelity != Fidelity.ROUGH && (exact || (inner && fidelity == Fidelity.UNIFORM))) {
-      Optional<Reservoir.Draw> result = run(plan, inputs);
-      int enough = left.isComplete() && right.isComplete() ? 0 : exact ? 1 : MIN_MATCHES;
-      if (result.isPresent() && result.get().count() >= enough) {
-        double total = result.get().count() * left.weight() * right.weight();
-        return larger.with(result.get().rows(), total).keeping(Math.min(1, total / Math.max(1, larger.total()))).atBest(fidelity);
-      }
-    }
-    // Two samples rarely share keys. Assume that each row of the larger table has one partner.
-    double total;
-    if (inner) {
-      total = join.leftKeys().isEmpty() ? left.total() * right.total() : larger.total() * smaller.kept();
-    } else {
-      total = type.equals("RightOuter") ? right.total() : type.equals("FullOuter") ? larger.total() : left.total();
-    }
-    return larger.with(pairs(plan, left, right), total).atBest(Fidelity.ROUGH);
-  }
-
-  private static List<UnsafeRow> pairs(SparkPlan join, Sample left, Sample right) {
-    int count = Math.min(left.rows().size(), right.rows().size());
-    List<UnsafeRow> lefts = left.spaced(count);
-    List<UnsafeRow> rights = right.spaced(count);
-    return Plans.reshape(
-        IntStream.range(0, count).mapToObj(i -> new JoinedRow(lefts.get(i), rights.get(i))).toList(),
-        Plans.list(join.children()).stream().flatMap(side -> Plans.list(side.output()).stream()).toList(),
-        join.output());
-  }
-
   private static Sample union(List<Sample> inputs) {
     double weight = inputs.stream().mapToDouble(Sample::weight).max().orElseThrow();
     return new Sample(
@@ -164,49 +122,4 @@ final class Operators {
         1, Sample.Partial.NONE, inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
   }
 
-  private Optional<Reservoir.Draw> run(SparkPlan plan, List<Sample> inputs) {
-    if (Plans.list(plan.expressions()).stream().anyMatch(Plans::hasSubquery)) {
-      notes.add("Subqueries were not run, so the estimates ignore conditions that use them.");
-      return Optional.empty();
-    }
-    try {
-      SparkPlan onSamples = onSamples(plan, inputs.iterator());
-      return Optional.of(Reservoir.draw(onSamples.execute().toJavaRDD(), plan.schema(), Integer.MAX_VALUE));
-    } catch (Exception e) {
-      // Made-up rows can break an expression that the real ones satisfy.
-      notes.add(plan.nodeName() + " failed on the sample, so the estimates after it are rough.");
-      LoggerFactory.getLogger(Operators.class).debug("{} failed on the sample", plan.nodeName(), e);
-      return Optional.empty();
-    }
-  }
-
-  /** The operators whose samples this one needs. JVM objects cannot be sampled, so it skips those. */
-  static List<SparkPlan> inputsOf(SparkPlan plan) {
-    return Plans.list(plan.children()).stream()
-        .flatMap(child -> givesObjects(child) ? inputsOf(child).stream() : Stream.of(child))
-        .toList();
-  }
-
-  static boolean givesObjects(SparkPlan plan) {
-    return Plans.list(plan.output()).stream().anyMatch(c -> c.dataType() instanceof ObjectType);
-  }
-
-  private static SparkPlan onSamples(SparkPlan plan, Iterator<Sample> inputs) {
-    List<SparkPlan> children = new ArrayList<>();
-    for (SparkPlan child : Plans.list(plan.children())) {
-      children.add(givesObjects(child) ? onSamples(child, inputs) : standIn(child, inputs.next()));
-    }
-    return plan.withNewChildren(Plans.seq(children));
-  }
-
-  private static SparkPlan standIn(SparkPlan child, Sample sample) {
-    SparkPlan rows = new SampleExec(child.output(), sample.rows());
-    SparkPlan exchange = Plans.unwrap(child);
-    if (exchange instanceof ReusedExchangeExec reused) {
-      exchange = reused.child();
-    }
-    return exchange instanceof BroadcastExchangeExec
-        ? exchange.withNewChildren(Plans.seq(List.of(rows)))
-        : rows;
-  }
 }
