@@ -76,7 +76,9 @@ final class AdviseCommand extends BaseCommand {
     if (output().isTable()) {
       advice.text().lines().forEach(output()::line);
     } else {
-      output().object(new ObjectMapper().readValue(advice.json(), new TypeReference<Map<String, ?>>() {}));
+      output()
+          .object(
+              new ObjectMapper().readValue(advice.json(), new TypeReference<Map<String, ?>>() {}));
     }
     output().flush();
     if (report != null) {

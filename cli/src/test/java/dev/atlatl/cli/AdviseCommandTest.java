@@ -26,7 +26,8 @@ class AdviseCommandTest {
   void printsTextAndWritesThePage() {
     Path page = folder.resolve("new/report.html");
 
-    assertThat(Cli.ok("advise", log, "--report", page).out()).contains("[narrow-columns]", "Fix: visits.");
+    assertThat(Cli.ok("advise", log, "--report", page).out())
+        .contains("[narrow-columns]", "Fix: visits.");
     assertThat(page).content().startsWith("<!DOCTYPE html>").contains("<svg");
   }
 
@@ -34,7 +35,9 @@ class AdviseCommandTest {
   void printsJson() {
     JsonNode json = Cli.ok("advise", log, "--format", "json").json();
 
-    assertThat(json.get("findings")).hasSize(3).allMatch(f -> f.has("kind") && f.has("message") && f.has("fix"));
+    assertThat(json.get("findings"))
+        .hasSize(3)
+        .allMatch(f -> f.has("kind") && f.has("message") && f.has("fix"));
     assertThat(json.get("exchanges").get(0).get("operation").asText()).contains("join");
     assertThat(Cli.ok("advise", log, "--format", "jsonl").jsonLines()).containsExactly(json);
   }
@@ -60,7 +63,8 @@ class AdviseCommandTest {
 
   @Test
   void smallFindingsCanBeLeftOut() {
-    assertThat(Cli.ok("advise", log, "--min-bytes", "1g", "--fail-on", "any").out()).contains("no findings");
+    assertThat(Cli.ok("advise", log, "--min-bytes", "1g", "--fail-on", "any").out())
+        .contains("no findings");
   }
 
   @Test

@@ -62,7 +62,8 @@ public final class Advice {
       Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
       Files.write(file, html().getBytes(UTF_8));
     } catch (IOException e) {
-      throw new AtlatlException("Cannot write the report " + file + " (" + e + "). Name another file.", e);
+      throw new AtlatlException(
+          "Cannot write the report " + file + " (" + e + "). Name another file.", e);
     }
   }
 

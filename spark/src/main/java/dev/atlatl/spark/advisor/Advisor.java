@@ -9,7 +9,9 @@ import java.nio.file.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 
-/** Explains the shuffles of a Spark SQL job. For a whole application, see {@link AdvisorListener}. */
+/**
+ * Explains the shuffles of a Spark SQL job. For a whole application, see {@link AdvisorListener}.
+ */
 public final class Advisor {
   private Advisor() {}
 

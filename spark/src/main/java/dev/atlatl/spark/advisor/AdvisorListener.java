@@ -21,7 +21,9 @@ import org.apache.spark.scheduler.SparkListenerApplicationEnd;
  * {@code spark.extraListeners}.
  */
 public final class AdvisorListener extends LiveEvents {
-  /** A file for the report too, on any Hadoop file system: JSON or text by its ending, else HTML. */
+  /**
+   * A file for the report too, on any Hadoop file system: JSON or text by its ending, else HTML.
+   */
   public static final String REPORT = "spark.atlatl.advisor.report";
 
   private final SparkConf conf;
@@ -37,21 +39,26 @@ public final class AdvisorListener extends LiveEvents {
   public void onApplicationEnd(SparkListenerApplicationEnd end) {
     recorder().finish();
     Configuration hadoop = SparkHadoopUtil.get().newConfiguration(conf);
-    Advice advice = new Advice(recorder().workload(), TableWidths.through(() -> hadoop), thresholds);
+    Advice advice =
+        new Advice(recorder().workload(), TableWidths.through(() -> hadoop), thresholds);
     System.err.print("\nShuffle advice for " + advice.text());
     String report = conf.get(REPORT, "");
     if (!report.isEmpty()) {
       try {
         write(advice, new Path(report), hadoop);
       } catch (IOException | IllegalArgumentException e) {
-        System.err.println(Secrets.hide("Cannot write " + report + " (" + e + "). Check " + REPORT + "."));
+        System.err.println(
+            Secrets.hide("Cannot write " + report + " (" + e + "). Check " + REPORT + "."));
       }
     }
   }
 
   private static void write(Advice advice, Path file, Configuration hadoop) throws IOException {
     String name = file.getName();
-    String content = name.endsWith(".json") ? advice.json() : name.endsWith(".txt") ? advice.text() : advice.html();
+    String content =
+        name.endsWith(".json")
+            ? advice.json()
+            : name.endsWith(".txt") ? advice.text() : advice.html();
     try (FileSystem files = FileSystem.newInstance(file.toUri(), hadoop)) {
       files.setWriteChecksum(false);
       try (OutputStream out = files.create(file)) {

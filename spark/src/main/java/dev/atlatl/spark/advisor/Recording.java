@@ -30,7 +30,8 @@ public final class Recording implements AutoCloseable {
   /** The advice on what has run so far, taken as the whole job. It also works after closing. */
   public Advice advice() {
     awaitEvents();
-    return new Advice(recorder.workload(), TableWidths.through(context::hadoopConfiguration), thresholds);
+    return new Advice(
+        recorder.workload(), TableWidths.through(context::hadoopConfiguration), thresholds);
   }
 
   @Override
@@ -48,7 +49,8 @@ public final class Recording implements AutoCloseable {
       context.listenerBus().waitUntilEmpty(WAIT_MILLIS);
     } catch (TimeoutException e) {
       throw new AtlatlException(
-          "Spark's listeners are over a minute behind. Try again when the application is less busy.", e);
+          "Spark's listeners are over a minute behind. Try again when the application is less busy.",
+          e);
     }
   }
 }

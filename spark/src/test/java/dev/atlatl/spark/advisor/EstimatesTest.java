@@ -45,24 +45,38 @@ class EstimatesTest {
                     "rand(1) AS number"));
   }
 
-  private static void assertShares(Dataset<Row> table, UnaryOperator<Dataset<Row>> job, String... names) {
+  private static void assertShares(
+      Dataset<Row> table, UnaryOperator<Dataset<Row>> job, String... names) {
     Shuffle estimate = Advisor.analyze(job.apply(table)).shuffles().get(0);
     double bytes = Run.of(job.apply(table)).advice().shuffles().get(0).bytes();
     assertThat((double) estimate.bytes()).isCloseTo(bytes, withinPercentage(20));
     for (String name : names) {
       double without = Run.of(job.apply(table.drop(name))).advice().shuffles().get(0).bytes();
-      assertThat(share(estimate, name)).as(name).isCloseTo(1 - without / bytes, withinPercentage(20));
+      assertThat(share(estimate, name))
+          .as(name)
+          .isCloseTo(1 - without / bytes, withinPercentage(20));
     }
   }
 
   private static double share(Shuffle shuffle, String name) {
-    return shuffle.columns().stream().filter(c -> c.name().equals(name)).findFirst().orElseThrow().share();
+    return shuffle.columns().stream()
+        .filter(c -> c.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .share();
   }
 
   @Test
   void sharesMatchWhatDroppingEachColumnSaves() {
     assertShares(
-        mixed(), table -> table.orderBy("key"), "random", "compressible", "embedding", "rare", "nested", "number");
+        mixed(),
+        table -> table.orderBy("key"),
+        "random",
+        "compressible",
+        "embedding",
+        "rare",
+        "nested",
+        "number");
   }
 
   @Test
@@ -96,10 +110,12 @@ class EstimatesTest {
       Advice after = Run.of(spark.sql(sql)).advice();
 
       String both = sql + "\n" + before + after;
-      
+
       assertThat(before.text()).as(both).doesNotContain("failed on the sample");
       assertThat(before.shuffles()).as(both).hasSameSizeAs(after.shuffles());
-      assertThat((double) before.shuffleBytes() / after.shuffleBytes()).as(both).isBetween(0.5, 2.0);
+      assertThat((double) before.shuffleBytes() / after.shuffleBytes())
+          .as(both)
+          .isBetween(0.5, 2.0);
       assertThat(after.html()).contains("<svg");
     }
   }
@@ -113,7 +129,8 @@ class EstimatesTest {
             .toArray(String[]::new);
     String[] values =
         IntStream.range(0, names.length)
-            .mapToObj(i -> "%s AS `%s`".formatted(i == 31 ? TestTables.text(2) : "id + " + i, names[i]))
+            .mapToObj(
+                i -> "%s AS `%s`".formatted(i == 31 ? TestTables.text(2) : "id + " + i, names[i]))
             .toArray(String[]::new);
     Dataset<Row> job = spark.range(500).selectExpr(values).repartition(3);
 
@@ -127,7 +144,10 @@ class EstimatesTest {
   @Test
   void aRunWithoutFootersReportsItsTextColumnsAsOne() {
     Dataset<Row> job =
-        spark.range(2000).selectExpr("id", "md5(string(id)) AS title", TestTables.text(8) + " AS html").repartition(3);
+        spark
+            .range(2000)
+            .selectExpr("id", "md5(string(id)) AS title", TestTables.text(8) + " AS html")
+            .repartition(3);
     Advice advice = Run.of(job).advice();
 
     assertThat(advice.text()).contains("title + html 99%", "only the total is known");
@@ -151,7 +171,8 @@ class EstimatesTest {
       assertThat(advice.shuffles().get(0).measured()).isFalse();
       assertThat(calls.value()).isBetween(1L, 10_000L);
       assertThat(recording.advice().shuffleBytes()).isZero();
-      assertThat(spark.sparkContext().getRDDStorageInfo()).noneMatch(rdd -> rdd.name().contains("value"));
+      assertThat(spark.sparkContext().getRDDStorageInfo())
+          .noneMatch(rdd -> rdd.name().contains("value"));
     } finally {
       job.unpersist();
     }
@@ -159,14 +180,16 @@ class EstimatesTest {
 
   @Test
   void anInputTooLargeToReadIsSizedByItsStatistics() {
-    Shuffle shuffle = Advisor.analyze(spark.range(0, 1L << 40, 1, 1).repartition(col("id"))).shuffles().get(0);
+    Shuffle shuffle =
+        Advisor.analyze(spark.range(0, 1L << 40, 1, 1).repartition(col("id"))).shuffles().get(0);
 
     assertThat(shuffle.rows()).isEqualTo(1L << 40);
   }
 
   @Test
   void emptyDataFramesGetEmptyAdvice() {
-    for (Dataset<Row> job : List.of(spark.emptyDataFrame(), orders.where("id < 0").orderBy("code"))) {
+    for (Dataset<Row> job :
+        List.of(spark.emptyDataFrame(), orders.where("id < 0").orderBy("code"))) {
       Advice advice = Advisor.analyze(job);
 
       assertThat(advice.findings()).isEmpty();

@@ -90,7 +90,9 @@ class EventLogTest {
     assertThat(Advisor.read(file).json()).isEqualTo(whole.json());
 
     byte[] bytes = Files.readAllBytes(file);
-    Path cut = Files.write(folder.resolve("app." + codec + ".inprogress"), Arrays.copyOf(bytes, bytes.length / 3));
+    Path cut =
+        Files.write(
+            folder.resolve("app." + codec + ".inprogress"), Arrays.copyOf(bytes, bytes.length / 3));
     assertThat(Advisor.read(cut).text()).contains("has not ended");
     assertThat(Advisor.read(cut).shuffleBytes()).isBetween(1L, whole.shuffleBytes() - 1);
   }
@@ -142,7 +144,8 @@ class EventLogTest {
     }
 
     for (String name : List.of("/app", "/eventlog_v2_app/")) {
-      assertThat(Advisor.read(prefix + name, options, Thresholds.DEFAULT).json()).isEqualTo(whole.json());
+      assertThat(Advisor.read(prefix + name, options, Thresholds.DEFAULT).json())
+          .isEqualTo(whole.json());
     }
     assertThatThrownBy(() -> Advisor.read(prefix + "/none", options, Thresholds.DEFAULT))
         .hasMessageContaining("no event log at");
@@ -178,16 +181,26 @@ class EventLogTest {
     new Random(1).nextBytes(noise);
     Map<Path, String> errors =
         Map.of(
-            Files.writeString(folder.resolve("a.csv"), "id,name\n1,x\n"), "is not a Spark event log",
-            Files.writeString(folder.resolve("a.json"), "{\"Event\":\"click\"}\n"), "is not a Spark event log",
-            Files.write(folder.resolve("noise"), noise), "is not a Spark event log",
-            Files.write(folder.resolve("noise.zstd"), noise), "as a Spark event log",
-            Files.write(folder.resolve("noise.snappy"), noise), "Spark event log",
-            Files.write(folder.resolve("noise.zip"), noise), "as a Spark event log",
-            Files.createFile(folder.resolve("empty")), "holds no Spark events",
-            Files.createDirectory(folder.resolve("none")), "holds no event log",
-            folder, "Name one of them",
-            folder.resolve("missing"), "There is no event log");
+            Files.writeString(folder.resolve("a.csv"), "id,name\n1,x\n"),
+            "is not a Spark event log",
+            Files.writeString(folder.resolve("a.json"), "{\"Event\":\"click\"}\n"),
+            "is not a Spark event log",
+            Files.write(folder.resolve("noise"), noise),
+            "is not a Spark event log",
+            Files.write(folder.resolve("noise.zstd"), noise),
+            "as a Spark event log",
+            Files.write(folder.resolve("noise.snappy"), noise),
+            "Spark event log",
+            Files.write(folder.resolve("noise.zip"), noise),
+            "as a Spark event log",
+            Files.createFile(folder.resolve("empty")),
+            "holds no Spark events",
+            Files.createDirectory(folder.resolve("none")),
+            "holds no event log",
+            folder,
+            "Name one of them",
+            folder.resolve("missing"),
+            "There is no event log");
 
     errors.forEach(
         (path, message) ->
@@ -217,7 +230,8 @@ class EventLogTest {
   static final class ReadLog {
     public static void main(String[] args) {
       Advice advice = Advisor.read(Path.of(args[0]));
-      System.out.println(advice.shuffleBytes() + " " + advice.text() + advice.json() + advice.html());
+      System.out.println(
+          advice.shuffleBytes() + " " + advice.text() + advice.json() + advice.html());
     }
   }
 }

@@ -75,7 +75,12 @@ class FindingsTest {
         .startsWith("pages.withColumn(\"value\", expr(\"length(html)\")).drop(\"html\")");
     slow.lacks(Kind.HEAVY_COLUMN);
     Dataset<Row> narrow = pages.withColumn("value", expr("length(html)")).drop("html");
-    Run fixed = Run.of(narrow.repartition(3, col("site")).sortWithinPartitions("score").selectExpr("id", "value + 1"));
+    Run fixed =
+        Run.of(
+            narrow
+                .repartition(3, col("site"))
+                .sortWithinPartitions("score")
+                .selectExpr("id", "value + 1"));
     slow.isFixedBy(fixed, Kind.NARROW_COLUMNS, Run::shuffleBytes, 0.05);
     twinLacks(Kind.NARROW_COLUMNS, sorted.selectExpr("id", "length(html)", "upper(html)"));
   }
@@ -113,7 +118,8 @@ class FindingsTest {
     Run slow = foreseen(Kind.SELECTIVE_JOIN, orders.join(other, "id"));
 
     assertThat(slow.finding(Kind.SELECTIVE_JOIN).fix())
-        .isEqualTo("orders = orders.join(pages.select(\"id\").hint(\"broadcast\"), [\"id\"], \"left_semi\")");
+        .isEqualTo(
+            "orders = orders.join(pages.select(\"id\").hint(\"broadcast\"), [\"id\"], \"left_semi\")");
     Dataset<Row> matching = orders.join(other.select("id").hint("broadcast"), "id", "left_semi");
     slow.isFixedBy(Run.of(matching.join(other, "id")), Kind.SELECTIVE_JOIN, Run::shuffleBytes, 0.4);
     twinLacks(Kind.SELECTIVE_JOIN, orders.join(other, "id", "left"));
@@ -136,7 +142,8 @@ class FindingsTest {
     Run slow = Run.of(broadcast(orders).join(sites, "site").groupBy("name").agg(sum("amount")));
 
     assertThat(slow.finding(Kind.LARGE_BROADCAST).fix()).contains("sites.hint(\"broadcast\")");
-    Run fixed = Run.of(orders.join(sites.hint("broadcast"), "site").groupBy("name").agg(sum("amount")));
+    Run fixed =
+        Run.of(orders.join(sites.hint("broadcast"), "site").groupBy("name").agg(sum("amount")));
     slow.isFixedBy(fixed, Kind.LARGE_BROADCAST, Run::bytesSentToDriver, 0.2);
   }
 
@@ -152,7 +159,8 @@ class FindingsTest {
         .contains("groupBy on code over orders is computed 3 times, by 3 actions");
     totals.cache();
     slow.isFixedBy(Run.of(actions), Kind.MISSING_CACHE, Run::shuffleBytes, 0.6);
-    Dataset<Row> ofOthers = orders.where("site < 40").groupBy("code").agg(sum("amount").as("total"));
+    Dataset<Row> ofOthers =
+        orders.where("site < 40").groupBy("code").agg(sum("amount").as("total"));
     Run.of(actions[1], ofOthers.where("total < 1000000")).lacks(Kind.MISSING_CACHE);
   }
 
@@ -160,20 +168,24 @@ class FindingsTest {
   void aPreviewOrASecondCheapJoinNeedsNoCache() {
     Dataset<Row> named = orders.join(broadcast(sites), "site");
 
-    Run.of(named.limit(20), named.agg(sum("id")), named.agg(sum("amount"))).lacks(Kind.MISSING_CACHE);
+    Run.of(named.limit(20), named.agg(sum("id")), named.agg(sum("amount")))
+        .lacks(Kind.MISSING_CACHE);
   }
 
   @Test
   void dataFrameComputedByTwoBranches() {
     Dataset<Row> totals = orders.groupBy("code").agg(sum("amount").as("total"));
-    Dataset<Row> branches = totals.select("code").union(totals.where("total < 1000000").select("code"));
+    Dataset<Row> branches =
+        totals.select("code").union(totals.where("total < 1000000").select("code"));
     Run slow = foreseen(Kind.MISSING_CACHE, branches);
 
     assertThat(slow.finding(Kind.MISSING_CACHE).message()).contains("branches of one query");
     totals.cache();
     slow.isFixedBy(Run.of(branches), Kind.MISSING_CACHE, Run::shuffleBytes, 0.7);
     // Spark itself shares the shuffle of two equal branches.
-    twinLacks(Kind.MISSING_CACHE, totals.where("total < 1000000").union(totals.where("total > 999000000")));
+    twinLacks(
+        Kind.MISSING_CACHE,
+        totals.where("total < 1000000").union(totals.where("total > 999000000")));
   }
 
   @Test
@@ -189,8 +201,9 @@ class FindingsTest {
 
   @Test
   void skewedJoin() {
- spark.conf().set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "64k");
-    Dataset<Row> job = orders.join(payments.where("id % 10 = 0").selectExpr("id AS customer"), "customer");
+    spark.conf().set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "64k");
+    Dataset<Row> job =
+        orders.join(payments.where("id % 10 = 0").selectExpr("id AS customer"), "customer");
     Finding before = Run.only(Kind.SKEW, Advisor.analyze(job));
     Run slow = Run.of(job);
 
@@ -218,14 +231,16 @@ class FindingsTest {
 
     Run fixed = Run.of(orders.groupBy("site").agg(sum("amount")));
     slow.isFixedBy(fixed, Kind.NEEDLESS_REPARTITION, Run::shuffleBytes, 0.01);
-    twinLacks(Kind.NEEDLESS_REPARTITION, orders.repartition(col("id")).groupBy("id").agg(sum("amount")));
+    twinLacks(
+        Kind.NEEDLESS_REPARTITION, orders.repartition(col("id")).groupBy("id").agg(sum("amount")));
   }
 
   @Test
   void wellWrittenJobGetsNoFindings() {
     Dataset<Row> paid = orders.join(payments, "id").join(broadcast(sites), "site");
     Dataset<Row> totals = paid.groupBy("name", "receipt").agg(sum("amount").as("total"));
-    Dataset<Row> ranked = totals.withColumn("rank", expr("rank() OVER (PARTITION BY name ORDER BY total)"));
+    Dataset<Row> ranked =
+        totals.withColumn("rank", expr("rank() OVER (PARTITION BY name ORDER BY total)"));
     Advice before = Advisor.analyze(ranked);
     totals.cache();
     Run run = Run.of(ranked.where("rank < 4"), totals.orderBy("total"));
@@ -233,7 +248,11 @@ class FindingsTest {
     assertThat(before.findings()).as(before.text()).isEmpty();
     assertThat(run.advice().findings()).as(run.advice().text()).isEmpty();
     assertThat(run.advice().shuffleBytes()).isEqualTo(run.shuffleBytes()).isGreaterThan(10 << 20);
-    assertThat(run.advice().shuffles().stream().filter(s -> !s.broadcast()).mapToLong(s -> s.bytes()).sum())
+    assertThat(
+            run.advice().shuffles().stream()
+                .filter(s -> !s.broadcast())
+                .mapToLong(s -> s.bytes())
+                .sum())
         .isEqualTo(run.shuffleBytes());
   }
 }

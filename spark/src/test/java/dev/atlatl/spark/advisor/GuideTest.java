@@ -30,14 +30,17 @@ class GuideTest {
       steps = ((List<?>) reports).stream().map(Advice.class::cast).toList();
     }
 
-    assertThat(steps.stream().map(step -> step.findings().stream().map(Finding::kind).sorted().toList()))
+    assertThat(
+            steps.stream()
+                .map(step -> step.findings().stream().map(Finding::kind).sorted().toList()))
         .containsExactly(
             List.of(Kind.NARROW_COLUMNS, Kind.BROADCAST_JOIN, Kind.MISSING_CACHE),
             List.of(Kind.BROADCAST_JOIN, Kind.MISSING_CACHE),
             List.of(Kind.MISSING_CACHE),
             List.of());
     for (int step = 1; step < steps.size(); step++) {
-      assertThat(steps.get(step).shuffleBytes()).isLessThan(steps.get(step - 1).shuffleBytes() * 2 / 3);
+      assertThat(steps.get(step).shuffleBytes())
+          .isLessThan(steps.get(step - 1).shuffleBytes() * 2 / 3);
     }
     assertThat(folder.resolve("slow.html")).isNotEmptyFile();
   }

@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The reports on a job whose names look like markup and whose options hold secrets. */
 class PageTest {
   private static final String NAME = "\"><img src=x onerror=alert(1)></svg>&amp;";
-  private static final String SQL = "SELECT '</title><script>alert(2)</script>\033[2J' OPTIONS (k 'hunter2')";
+  private static final String SQL =
+      "SELECT '</title><script>alert(2)</script>\033[2J' OPTIONS (k 'hunter2')";
 
   /** Reports what the browser made of the page. */
   private static final String PROBE =
@@ -55,8 +56,15 @@ class PageTest {
     spark.conf().set("spark.odd.name", "hunter2");
     TestTables.pages(spark);
     Dataset<Row> pages =
-        spark.read().option("odd_name", "hunter2").parquet(TestTables.FOLDER.resolve("pages").toString());
-    Dataset<Row> job = pages.withColumnRenamed("html", NAME).join(TestTables.sites(spark), "site").orderBy(col(NAME));
+        spark
+            .read()
+            .option("odd_name", "hunter2")
+            .parquet(TestTables.FOLDER.resolve("pages").toString());
+    Dataset<Row> job =
+        pages
+            .withColumnRenamed("html", NAME)
+            .join(TestTables.sites(spark), "site")
+            .orderBy(col(NAME));
     spark.sparkContext().setJobDescription(SQL);
     try (Recording recording = Advisor.record(spark)) {
       job.write().format("noop").option("odd_name", "hunter2").mode("overwrite").save();
@@ -77,9 +85,13 @@ class PageTest {
     // Without the page's policy, so that the probe runs and the escaping alone must hold.
     String page = advice.html().replaceFirst("<meta http-equiv=\"Content-Security-Policy\".*", "");
     assertThat(page).isNotEqualTo(advice.html());
-    JsonNode seen = open(Files.writeString(folder.resolve("page.html"), page.replace("</body>", PROBE + "</body>")));
+    JsonNode seen =
+        open(
+            Files.writeString(
+                folder.resolve("page.html"), page.replace("</body>", PROBE + "</body>")));
 
-    assertThat(seen.get("text").asText()).contains(NAME, "</title><script>alert(2)</script>", "broadcast-join");
+    assertThat(seen.get("text").asText())
+        .contains(NAME, "</title><script>alert(2)</script>", "broadcast-join");
     assertThat(seen.get("foreign").asInt()).isZero();
     assertThat(seen.get("overflow").asBoolean()).isFalse();
     assertThat(seen.get("bars")).hasSize(3);
@@ -90,9 +102,11 @@ class PageTest {
       mostBytes = Math.max(mostBytes, edge.get(0).asDouble());
     }
     for (JsonNode edge : seen.get("edges")) {
-      assertThat(edge.get(1).asDouble()).isCloseTo(Math.max(1, 60 * edge.get(0).asDouble() / mostBytes), within(0.1));
+      assertThat(edge.get(1).asDouble())
+          .isCloseTo(Math.max(1, 60 * edge.get(0).asDouble() / mostBytes), within(0.1));
     }
-    assertThat(seen.get("edges")).anyMatch(edge -> edge.get(0).asLong() == advice.shuffles().get(0).bytes());
+    assertThat(seen.get("edges"))
+        .anyMatch(edge -> edge.get(0).asLong() == advice.shuffles().get(0).bytes());
     assertThat(seen.get("boxes")).hasSize(seen.get("edges").size() + 1).doesNotHaveDuplicates();
   }
 
@@ -119,7 +133,10 @@ class PageTest {
     }
     Path dom = page.resolveSibling("dom.html");
     Process browser =
-        new ProcessBuilder(command).redirectOutput(dom.toFile()).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+        new ProcessBuilder(command)
+            .redirectOutput(dom.toFile())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
     try {
       assertThat(browser.waitFor(2, TimeUnit.MINUTES)).isTrue();
     } finally {

@@ -20,7 +20,8 @@ import org.apache.spark.storage.BlockUpdatedInfo;
 
 /** One run of a job: its rows, the advice on it, and its work as counted apart from the advisor. */
 final class Run extends SparkListener {
-  private static final Pattern SETTING = Pattern.compile("spark.conf.set\\(\"(.+?)\", \"(.+?)\"\\)");
+  private static final Pattern SETTING =
+      Pattern.compile("spark.conf.set\\(\"(.+?)\", \"(.+?)\"\\)");
 
   private final List<TaskMetrics> tasks = new ArrayList<>();
   private final List<BlockUpdatedInfo> blocks = new ArrayList<>();
@@ -34,7 +35,10 @@ final class Run extends SparkListener {
     try (Recording recording = Advisor.record(spark)) {
       spark.sparkContext().addSparkListener(run);
       for (Dataset<?> action : actions) {
-        action.select("*").collectAsList().stream().map(Row::hashCode).sorted().forEach(run.rowHashes::add);
+        action.select("*").collectAsList().stream()
+            .map(Row::hashCode)
+            .sorted()
+            .forEach(run.rowHashes::add);
       }
       run.advice = recording.advice();
     } finally {
@@ -88,7 +92,10 @@ final class Run extends SparkListener {
   }
 
   long largestTaskRows() {
-    return tasks.stream().mapToLong(task -> task.shuffleReadMetrics().recordsRead()).max().orElse(0);
+    return tasks.stream()
+        .mapToLong(task -> task.shuffleReadMetrics().recordsRead())
+        .max()
+        .orElse(0);
   }
 
   long spilledBytes() {

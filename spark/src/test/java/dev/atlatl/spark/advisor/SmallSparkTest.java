@@ -1,7 +1,6 @@
 package dev.atlatl.spark.advisor;
 
 import static org.apache.spark.sql.functions.broadcast;
-import dev.atlatl.spark.advisor.rules.Thresholds;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.atlatl.spark.TestSpark;
 import dev.atlatl.spark.advisor.rules.Finding;
 import dev.atlatl.spark.advisor.rules.Kind;
+import dev.atlatl.spark.advisor.rules.Thresholds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +41,9 @@ class SmallSparkTest {
             .config("spark.testing.reservedMemory", 0)
             .config("spark.buffer.pageSize", "256k")
             .config("spark.eventLog.enabled", true)
-            .config("spark.eventLog.dir", Files.createDirectory(folder.resolve("logs")).toUri().toString())
+            .config(
+                "spark.eventLog.dir",
+                Files.createDirectory(folder.resolve("logs")).toUri().toString())
             .config("spark.eventLog.rolling.maxFileSize", "2m")
             .config("spark.eventLog.compression.codec", "lz4")
             .config("spark.eventLog.logBlockUpdates.enabled", true)
@@ -81,7 +83,8 @@ class SmallSparkTest {
     Dataset<Row> pages = TestTables.pages(spark).withColumn("copy", expr("reverse(html)")).cache();
     Run slow = Run.of(pages.select("id"), pages.select("title"));
 
-    assertThat(slow.finding(Kind.CACHE_SPILL).fix()).isEqualTo("pages.select(\"id\", \"title\").cache()");
+    assertThat(slow.finding(Kind.CACHE_SPILL).fix())
+        .isEqualTo("pages.select(\"id\", \"title\").cache()");
     Dataset<Row> narrow = pages.select("id", "title").cache();
     Run fixed = Run.of(narrow.select("id"), narrow.select("title"));
     slow.isFixedBy(fixed, Kind.CACHE_SPILL, Run::cachedBytesOnDisk, 0.01);
@@ -101,7 +104,8 @@ class SmallSparkTest {
     Run slow = Run.of(job);
 
     Run.only(Kind.LARGE_BROADCAST, Advisor.analyze(job));
-    assertThat(slow.finding(Kind.LARGE_BROADCAST).fix()).isEqualTo("orders.join(pages.hint(\"merge\"), [\"id\"])");
+    assertThat(slow.finding(Kind.LARGE_BROADCAST).fix())
+        .isEqualTo("orders.join(pages.hint(\"merge\"), [\"id\"])");
     Run fixed = Run.of(orders.join(pages.hint("merge"), "id").selectExpr("instr(html, code)"));
     slow.isFixedBy(fixed, Kind.LARGE_BROADCAST, Run::bytesSentToDriver, 0.1);
     Run.of(orders.join(broadcast(pages.select("id")), "id")).lacks(Kind.LARGE_BROADCAST);
@@ -121,9 +125,11 @@ class SmallSparkTest {
     Advice logged = Advisor.read(logs);
     assertThat(json.readTree(logged.json())).isEqualTo(live);
     assertThat(logged.findings()).extracting(Finding::kind).contains(Kind.SPILL, Kind.CACHE_SPILL);
-    assertThat(logged.text() + logged.json() + logged.html()).doesNotContain("hunter2", "has not ended");
+    assertThat(logged.text() + logged.json() + logged.html())
+        .doesNotContain("hunter2", "has not ended");
     try (Stream<Path> files = Files.walk(logs)) {
-      assertThat(files.map(file -> file.getFileName().toString())).anyMatch(name -> name.matches("events_1_.*\\.lz4"));
+      assertThat(files.map(file -> file.getFileName().toString()))
+          .anyMatch(name -> name.matches("events_1_.*\\.lz4"));
     }
   }
 }

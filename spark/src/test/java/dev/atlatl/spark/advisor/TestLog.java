@@ -12,7 +12,8 @@ public final class TestLog {
   private TestLog() {}
 
   public static String text() {
-    try (InputStream in = new GZIPInputStream(TestLog.class.getResourceAsStream("spark-4.0-events.gz"))) {
+    try (InputStream in =
+        new GZIPInputStream(TestLog.class.getResourceAsStream("spark-4.0-events.gz"))) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -24,7 +24,11 @@ final class TestTables {
             spark
                 .range(0, 4000, 1, 2)
                 .selectExpr(
-                    "id", "id % 50 AS site", "hash(id) AS score", "md5(string(id)) AS title", text(16) + " AS html"));
+                    "id",
+                    "id % 50 AS site",
+                    "hash(id) AS score",
+                    "md5(string(id)) AS title",
+                    text(16) + " AS html"));
   }
 
   /** 120,000 narrow rows. Nine in ten have customer 0, while the sites are even. */

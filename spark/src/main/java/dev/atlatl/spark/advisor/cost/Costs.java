@@ -15,7 +15,8 @@ import java.util.Optional;
 /** The figures of every exchange in a workload that moved rows. */
 public final class Costs {
   /** The shuffles and then the broadcasts, each largest first. */
-  public static final Comparator<Shuffle> ORDER = Comparator.comparing(Shuffle::broadcast).thenComparingLong(shuffle -> -shuffle.bytes());
+  public static final Comparator<Shuffle> ORDER =
+      Comparator.comparing(Shuffle::broadcast).thenComparingLong(shuffle -> -shuffle.bytes());
 
   private final Map<Step, Shuffle> shuffles = new LinkedHashMap<>();
 
@@ -67,10 +68,7 @@ public final class Costs {
     return shuffle.columns().get(exchange.output().indexOf(column));
   }
 
-  
   public List<Shuffle> all() {
-    return shuffles.values().stream()
-        .sorted(ORDER)
-        .toList();
+    return shuffles.values().stream().sorted(ORDER).toList();
   }
 }

@@ -65,14 +65,18 @@ final class Shares {
     List<Column> columns = exchange.output();
     List<Column> variable = columns.stream().filter(c -> !c.fixedWidth()).distinct().toList();
     double slots = SLOT_BYTES * (columns.size() + Math.ceil(columns.size() / 64.0));
-    Map<Long, Double> widths = variable.size() > 1 || exchange.is(Operator.BROADCAST) ? knownWidths(variable) : new HashMap<>();
+    Map<Long, Double> widths =
+        variable.size() > 1 || exchange.is(Operator.BROADCAST)
+            ? knownWidths(variable)
+            : new HashMap<>();
     double values;
     if (exchange.is(Operator.BROADCAST)) {
       // A broadcast's size is that of a hash table, which says little about its rows.
       variable.forEach(c -> widths.putIfAbsent(c.id(), SHORT_VALUE_BYTES));
       values = sum(widths);
     } else {
-      double rowBytes = (double) exchange.figure(Counters.RAW_BYTES) / Math.max(1, exchange.exchangedRows());
+      double rowBytes =
+          (double) exchange.figure(Counters.RAW_BYTES) / Math.max(1, exchange.exchangedRows());
       values = Math.max(0, rowBytes - slots);
     }
     List<Column> pool = fit(variable, widths, values);
@@ -80,7 +84,9 @@ final class Shares {
       widths.forEach(learned::putIfAbsent);
     }
     double all = SLOT_BYTES * columns.size() + values;
- return columns.stream().map(column -> {
+    return columns.stream()
+        .map(
+            column -> {
               double bytes = SLOT_BYTES + widths.getOrDefault(column.id(), 0.0);
               boolean pooled = pool.size() > 1 && pool.contains(column);
               return new ColumnShare(column.name(), bytes / all, bytes, pooled);

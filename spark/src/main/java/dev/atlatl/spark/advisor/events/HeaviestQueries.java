@@ -5,7 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Keeps the queries that did the most work, so that memory stays bounded in a job of any length. */
+/**
+ * Keeps the queries that did the most work, so that memory stays bounded in a job of any length.
+ */
 final class HeaviestQueries {
   static final int MAX_QUERIES = 1000;
   private static final long MAX_PLAN_SIZE = 8 << 20;

@@ -50,7 +50,8 @@ final class LogFiles {
         parts.stream().filter(LogFiles::isCompact).mapToLong(LogFiles::number).max().orElse(0);
     List<Path> current =
         parts.stream()
-            .filter(part -> number(part) > compacted || (number(part) == compacted && isCompact(part)))
+            .filter(
+                part -> number(part) > compacted || (number(part) == compacted && isCompact(part)))
             .sorted(Comparator.comparingLong(LogFiles::number))
             .toList();
     if (compacted > 0) {

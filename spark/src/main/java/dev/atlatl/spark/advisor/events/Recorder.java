@@ -210,7 +210,8 @@ public final class Recorder {
       notes.add("The application has not ended here. These are its figures so far.");
     }
     if (unreadable > 0) {
-      notes.add("Events left out because they are cut off, damaged or too large: " + unreadable + ".");
+      notes.add(
+          "Events left out because they are cut off, damaged or too large: " + unreadable + ".");
     }
     if (ended.dropped() > 0) {
       notes.add(ended.dropped() + " lighter queries count in the totals only.");

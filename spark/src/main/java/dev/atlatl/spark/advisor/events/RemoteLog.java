@@ -35,6 +35,8 @@ final class RemoteLog {
       }
     }
     throw new AtlatlException(
-        "There is no event log at " + log + ". Name one application's file or eventlog_v2_ folder.");
+        "There is no event log at "
+            + log
+            + ". Name one application's file or eventlog_v2_ folder.");
   }
 }

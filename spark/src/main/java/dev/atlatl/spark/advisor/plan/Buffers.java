@@ -65,7 +65,8 @@ final class Buffers {
   }
 
   private static int count(String function, List<Column> buffers, int first) {
-    boolean decimalSum = first + 1 < buffers.size() && buffers.get(first + 1).name().equals("isEmpty");
+    boolean decimalSum =
+        first + 1 < buffers.size() && buffers.get(first + 1).name().equals("isEmpty");
     if (HAS_TWO.matcher(function).matches() || decimalSum) {
       return 2;
     }

@@ -26,7 +26,8 @@ public enum Operator {
   GENERATE("Generate"),
   PYTHON_UDF("(Batch|Arrow)EvalPython"),
   USER_CODE("Map(Partitions|Elements|Groups|In\\w+)|FlatMap\\w+|CoGroup"),
-  WRITE("Execute .*|(AppendData|Overwrite\\w+|(Atomic)?\\w+TableAsSelect|WriteToDataSourceV2)\\b.*"),
+  WRITE(
+      "Execute .*|(AppendData|Overwrite\\w+|(Atomic)?\\w+TableAsSelect|WriteToDataSourceV2)\\b.*"),
   OTHER(".*");
 
   private final Pattern names;

@@ -26,7 +26,8 @@ public final class Secrets {
               + QUOTED
               + "|[^)'\"(]++|\\([^()]*+\\))*+(?:\\(.*)?");
 
-  private static final Pattern USER_IN_URL = Pattern.compile("(://)(?:[^\\s:/@]*+:[^\\s@]{0,500}+|(?<=https?://)[^\\s/@]++)@");
+  private static final Pattern USER_IN_URL =
+      Pattern.compile("(://)(?:[^\\s:/@]*+:[^\\s@]{0,500}+|(?<=https?://)[^\\s/@]++)@");
   private static final Pattern QUERY_IN_URL =
       Pattern.compile("(://[^\\s?'\"]{0,2000}+\\?)[^\\s'\"\\])]++");
   private static final Pattern ORACLE_LOGIN =

@@ -43,7 +43,8 @@ public record Source(
     Map<String, String> types = types(scan.metadata().getOrDefault("ReadSchema", text));
     Matcher lance = LANCE_TABLE.matcher(text);
     if (lance.find()) {
-      String identity = lance.group() + text.substring(Math.max(0, text.indexOf("PushedFilters: ")));
+      String identity =
+          lance.group() + text.substring(Math.max(0, text.indexOf("PushedFilters: ")));
       return new Source(LANCE, Secrets.hide(lance.group(1)), identity, types, columnBytes(text));
     }
     String index = scan.metadata().getOrDefault("Location", text);

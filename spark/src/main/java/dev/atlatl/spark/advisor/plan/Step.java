@@ -86,7 +86,8 @@ public final class Step {
 
   /** Whether an input column leaves this step both as itself and under another name. */
   public boolean copies(long columnId) {
-    return renames.containsKey(columnId) && !passesOn(columnId).equals(Optional.of(renames.get(columnId)));
+    return renames.containsKey(columnId)
+        && !passesOn(columnId).equals(Optional.of(renames.get(columnId)));
   }
 
   /** What a scan or a cache scan reads. */
@@ -243,7 +244,7 @@ public final class Step {
     }
     return next(step -> step.isPreparation() || step.operator.isExchange())
         .map(step -> step.operator.isJoin() ? "join" : step.operation())
-.orElse("subquery");
+        .orElse("subquery");
   }
 
   /** The operation with its keys, such as "join on id". */

@@ -75,8 +75,7 @@ final class StepParser {
       Optional<Column> cached =
           step.cachedColumns.stream().filter(c -> c.name().equals(column.name())).findFirst();
       cached.ifPresent(inCache -> renames.put(inCache.id(), column.id()));
-      boolean fixed =
-          cached.orElse(column).fixedWidth() || source.hasFixedWidth(column.name());
+      boolean fixed = cached.orElse(column).fixedWidth() || source.hasFixedWidth(column.name());
       output.add(new Column(column.id(), column.name(), fixed, source, column.name()));
     }
     step.output = output;
@@ -122,7 +121,8 @@ final class StepParser {
     int keysEnd = 0;
     if (!step.is(Operator.LOOP_JOIN) && lists.size() >= 2) {
       step.keys = concat(whole(lists.get(0)), whole(lists.get(1)));
-      keysEnd = PlanText.closing(text, text.indexOf('[', PlanText.closing(text, text.indexOf('['))));
+      keysEnd =
+          PlanText.closing(text, text.indexOf('[', PlanText.closing(text, text.indexOf('['))));
     }
     String rest = text.substring(Math.min(keysEnd + 1, text.length()));
     Matcher type = JOIN_TYPE.matcher(rest);
@@ -179,7 +179,10 @@ final class StepParser {
     String start = recognizable.get(0);
     List<String> items =
         details
-            .find(node, listed.size() == 1 ? List.of(start.split("#", 2)[0]) : recognizable, step.output)
+            .find(
+                node,
+                listed.size() == 1 ? List.of(start.split("#", 2)[0]) : recognizable,
+                step.output)
             .columns(field);
     return items.isEmpty() ? whole(listed) : items;
   }

@@ -91,10 +91,23 @@ public final class Drawing {
   private Box place(Step step, int level) {
     List<Step> inputs = shownInputs(step);
     List<Box> above = inputs.stream().map(input -> place(input, level - 1)).toList();
-    int x = above.isEmpty() ? MARGIN + leaves++ * COLUMN_WIDTH : (above.get(0).x + above.get(above.size() - 1).x) / 2;
+    int x =
+        above.isEmpty()
+            ? MARGIN + leaves++ * COLUMN_WIDTH
+            : (above.get(0).x + above.get(above.size() - 1).x) / 2;
     String label = label(step);
-    String rows = step.is(Operator.WRITE) || step.is(Operator.LIMIT) || step.is(Operator.TOP) ? "" : report.figure(Units.count(step.rows())) + " rows";
-    Box box = new Box(x, MARGIN + level * ROW_HEIGHT, style(step), label, StringUtils.abbreviate(label, 28), rows);
+    String rows =
+        step.is(Operator.WRITE) || step.is(Operator.LIMIT) || step.is(Operator.TOP)
+            ? ""
+            : report.figure(Units.count(step.rows())) + " rows";
+    Box box =
+        new Box(
+            x,
+            MARGIN + level * ROW_HEIGHT,
+            style(step),
+            label,
+            StringUtils.abbreviate(label, 28),
+            rows);
     boxes.add(box);
     for (int i = 0; i < inputs.size(); i++) {
       int entry = x + BOX_WIDTH * (i + 1) / (inputs.size() + 1);
@@ -109,10 +122,21 @@ public final class Drawing {
     int startY = from.y + BOX_HEIGHT;
     int middle = (startY + y) / 2;
     long bytes = bytes(flow);
-    
+
     String path =
-        String.format(Locale.ROOT, "M%d %d C%d %d %d %d %d %d", startX, startY, startX, middle, x, middle, x, y);
-    String label = flow.is(Operator.SHUFFLE) ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
+        String.format(
+            Locale.ROOT,
+            "M%d %d C%d %d %d %d %d %d",
+            startX,
+            startY,
+            startX,
+            middle,
+            x,
+            middle,
+            x,
+            y);
+    String label =
+        flow.is(Operator.SHUFFLE) ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
     edges.add(new Edge(path, bytes, (startX + x) / 2, middle + 4, label));
   }
 
@@ -150,6 +174,7 @@ public final class Drawing {
   }
 
   private double bytes(Column column) {
-    return bytesPerValue.getOrDefault(column.id(), (double) (column.fixedWidth() ? Long.BYTES : UNKNOWN_VALUE_BYTES));
+    return bytesPerValue.getOrDefault(
+        column.id(), (double) (column.fixedWidth() ? Long.BYTES : UNKNOWN_VALUE_BYTES));
   }
 }

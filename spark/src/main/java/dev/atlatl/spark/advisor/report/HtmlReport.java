@@ -1,7 +1,7 @@
 package dev.atlatl.spark.advisor.report;
 
-import dev.atlatl.spark.advisor.cost.Costs;
 import dev.atlatl.spark.advisor.cost.ColumnShare;
+import dev.atlatl.spark.advisor.cost.Costs;
 import dev.atlatl.spark.advisor.cost.Shuffle;
 import dev.atlatl.spark.advisor.plan.Query;
 import gg.jte.ContentType;
@@ -19,7 +19,10 @@ public final class HtmlReport {
   private static final int COLORS = 8;
   private static final TemplateEngine TEMPLATES =
       TemplateEngine.createPrecompiled(
-          null, ContentType.Html, HtmlReport.class.getClassLoader(), "dev.atlatl.spark.advisor.templates");
+          null,
+          ContentType.Html,
+          HtmlReport.class.getClassLoader(),
+          "dev.atlatl.spark.advisor.templates");
 
   private final Report report;
   private final Map<String, Integer> colors = new HashMap<>();
@@ -47,7 +50,12 @@ public final class HtmlReport {
   }
 
   public List<Shuffle> shuffles(Query query) {
-    return query.root().tree().flatMap(step -> report.costs().of(step).stream()).sorted(Costs.ORDER).toList();
+    return query
+        .root()
+        .tree()
+        .flatMap(step -> report.costs().of(step).stream())
+        .sorted(Costs.ORDER)
+        .toList();
   }
 
   public List<ColumnShare> columns(Shuffle shuffle) {

@@ -31,12 +31,14 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
   }
 
   public String stake(Finding finding) {
-    String time = finding.millis() > 0 ? " and ~" + Units.time(finding.millis()) + " of task time" : "";
+    String time =
+        finding.millis() > 0 ? " and ~" + Units.time(finding.millis()) + " of task time" : "";
     return "~" + Units.bytes(finding.bytes()) + time + " at stake";
   }
 
   public String place(Query query) {
-    String description = StringUtils.abbreviate(StringUtils.normalizeSpace(query.description()), 80);
+    String description =
+        StringUtils.abbreviate(StringUtils.normalizeSpace(query.description()), 80);
     return workload.measured() ? "query " + query.id() + ": " + description : description;
   }
 
@@ -61,11 +63,16 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
         workload.measured()
             ? "Rows and bytes are measured. Column shares and figures marked ~ are estimated, from row widths before compression."
             : "Nothing has run: all figures are estimated, from the plan and a sample.");
-    if (costs.all().stream().map(Shuffle::columns).flatMap(List::stream).anyMatch(ColumnShare::pooled)) {
-      notes.add("Of columns joined by +, only the total is known. Advisor.analyze(df) tells them apart.");
+    if (costs.all().stream()
+        .map(Shuffle::columns)
+        .flatMap(List::stream)
+        .anyMatch(ColumnShare::pooled)) {
+      notes.add(
+          "Of columns joined by +, only the total is known. Advisor.analyze(df) tells them apart.");
     }
     if (workload.measured() && costs.all().stream().anyMatch(Shuffle::broadcast)) {
-      notes.add("A broadcast's bytes are those of its hash table, which grows in steps of up to 64 MiB.");
+      notes.add(
+          "A broadcast's bytes are those of its hash table, which grows in steps of up to 64 MiB.");
     }
     notes.addAll(workload.notes());
     return notes;

@@ -26,7 +26,9 @@ public final class TextReport {
     for (int i = 0; i < Math.min(MAX_FINDINGS, findings.size()); i++) {
       Finding finding = findings.get(i);
       lines.add("");
-      lines.add("%s. %s [%s], %s".formatted(i + 1, finding.kind().title(), finding.kind(), report.stake(finding)));
+      lines.add(
+          "%s. %s [%s], %s"
+              .formatted(i + 1, finding.kind().title(), finding.kind(), report.stake(finding)));
       wrap(finding.message()).forEach(line -> lines.add("   " + line));
       finding.fix().lines().forEach(line -> lines.add("   Fix: " + line));
       if (report.workload().measured()) {
@@ -45,12 +47,16 @@ public final class TextReport {
     report.notes().forEach(note -> lines.addAll(wrap(note)));
     // Names come from the job, and must not steer the terminal.
     return lines.stream()
-        .map(line -> line.replaceAll("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]", " ").stripTrailing() + "\n")
+        .map(
+            line ->
+                line.replaceAll("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]", " ").stripTrailing()
+                    + "\n")
         .collect(Collectors.joining());
   }
 
   private static String row(Shuffle shuffle, Report report) {
-    String label = shuffle.broadcast() ? shuffle.label().replaceFirst("^join", "broadcast") : shuffle.label();
+    String label =
+        shuffle.broadcast() ? shuffle.label().replaceFirst("^join", "broadcast") : shuffle.label();
     return ROW.formatted(
         shuffle.query(),
         StringUtils.abbreviate(label, 34),
@@ -58,7 +64,9 @@ public final class TextReport {
         report.figure(Units.bytes(shuffle.bytes())),
         shuffle.largestColumns().stream()
             .limit(MAX_COLUMNS)
-            .map(column -> StringUtils.abbreviate(column.name(), 40) + " " + Units.percent(column.share()))
+            .map(
+                column ->
+                    StringUtils.abbreviate(column.name(), 40) + " " + Units.percent(column.share()))
             .collect(Collectors.joining(", ")));
   }
 

@@ -45,7 +45,12 @@ final class BroadcastJoin {
                           names.get(side));
               String fix = Code.joinWithHint(join, side, "broadcast");
               return new Finding(
-                  Kind.BROADCAST_JOIN, message, fix, large.exchangedBytes(), 0, List.of(query.id()));
+                  Kind.BROADCAST_JOIN,
+                  message,
+                  fix,
+                  large.exchangedBytes(),
+                  0,
+                  List.of(query.id()));
             });
   }
 
@@ -70,18 +75,24 @@ final class BroadcastJoin {
             .map(step -> step.original().orElse(step))
             .filter(step -> step.is(Operator.SHUFFLE))
             .toList();
-    boolean joined = side.feedingShuffle().isEmpty() && side.tree().anyMatch(step -> step.operator().isJoin());
+    boolean joined =
+        side.feedingShuffle().isEmpty() && side.tree().anyMatch(step -> step.operator().isJoin());
     if (shuffles.isEmpty() || (joined && !side.is(Operator.BROADCAST))) {
       return UNKNOWN_BYTES;
     }
     Step nearest = shuffles.get(0);
-    return Math.round((double) Joins.rawBytes(nearest) / Math.max(1, nearest.exchangedRows()) * rows(side));
+    return Math.round(
+        (double) Joins.rawBytes(nearest) / Math.max(1, nearest.exchangedRows()) * rows(side));
   }
 
   /** A window or join that relies on this join's partitions would then shuffle the rows itself. */
   private static boolean isShuffleNeededAnyway(Step join) {
     return join.ancestors()
         .takeWhile(step -> !step.operator().isExchange() && !step.is(Operator.AGGREGATE))
-        .anyMatch(step -> step.is(Operator.WINDOW) || step.is(Operator.SHUFFLE_JOIN) || step.name().contains("Group"));
+        .anyMatch(
+            step ->
+                step.is(Operator.WINDOW)
+                    || step.is(Operator.SHUFFLE_JOIN)
+                    || step.name().contains("Group"));
   }
 }

@@ -42,7 +42,9 @@ final class CacheSpill {
     } else {
       message += "Unpersist other caches sooner, or give the executors more memory between them.";
       // Spark uses 60% of the heap for storage and execution.
-      fix = "--conf spark.executor.memory=...  # %s more over all executors".formatted(Units.bytes(bytes / 0.6));
+      fix =
+          "--conf spark.executor.memory=...  # %s more over all executors"
+              .formatted(Units.bytes(bytes / 0.6));
     }
     return new Finding(Kind.CACHE_SPILL, message, fix, bytes, 0, List.of(overflow.query()));
   }

@@ -67,7 +67,11 @@ final class Code {
     sides.set(side, sides.get(side) + ".hint(" + string(hint) + ")");
     String type = join.mode().replaceAll("(?<=.)([A-Z])", "_$1").toLowerCase(Locale.ROOT);
     return "%s.join(%s, %s%s)"
-        .formatted(sides.get(0), sides.get(1), joinCondition(join), type.equals("inner") ? "" : ", " + string(type));
+        .formatted(
+            sides.get(0),
+            sides.get(1),
+            joinCondition(join),
+            type.equals("inner") ? "" : ", " + string(type));
   }
 
   static List<String> keysOfSide(Step join, int side) {

@@ -45,7 +45,12 @@ public record Gate(Set<Kind> kinds, long maxShuffleBytes) {
   public List<String> breaches(List<Finding> findings, long shuffleBytes) {
     List<String> breaches = new ArrayList<>();
     List<String> found =
-        findings.stream().map(Finding::kind).filter(kinds::contains).map(Kind::toString).distinct().toList();
+        findings.stream()
+            .map(Finding::kind)
+            .filter(kinds::contains)
+            .map(Kind::toString)
+            .distinct()
+            .toList();
     if (!found.isEmpty()) {
       breaches.add("found " + String.join(", ", found));
     }

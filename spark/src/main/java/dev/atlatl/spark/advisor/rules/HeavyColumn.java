@@ -1,6 +1,5 @@
 package dev.atlatl.spark.advisor.rules;
 
-import java.util.stream.Collectors;
 import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Column;
 import dev.atlatl.spark.advisor.plan.Operator;
@@ -10,6 +9,7 @@ import dev.atlatl.spark.advisor.plan.Step;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A large value that a shuffle carries although nothing reads it until afterwards. */
@@ -41,7 +41,9 @@ final class HeavyColumn {
                       .formatted(
                           cargo.describe(),
                           Units.bytes(cargo.valueBytes()),
-                          shuffle.operation(), cargo.columns().size() == 1 ? "it" : "them", remedy.text());
+                          shuffle.operation(),
+                          cargo.columns().size() == 1 ? "it" : "them",
+                          remedy.text());
               return new Finding(
                   Kind.HEAVY_COLUMN, message, remedy.fix(), cargo.bytes(), 0, List.of(query.id()));
             });
@@ -68,7 +70,7 @@ final class HeavyColumn {
   }
 
   private static Remedy remedy(Query query, Cargo cargo, Column column) {
- Step shuffle = cargo.shuffle();
+    Step shuffle = cargo.shuffle();
     Source source = column.source();
     String frame = Code.frame(shuffle);
     if (source == null) {
@@ -105,7 +107,8 @@ final class HeavyColumn {
     String mode = query.setting(Query.LATE_FETCH, "auto");
     if (mode.equalsIgnoreCase("off")) {
       return new Remedy(
-          "Late fetch did not apply, because it is turned off.", Code.setting(Query.LATE_FETCH, "auto"));
+          "Late fetch did not apply, because it is turned off.",
+          Code.setting(Query.LATE_FETCH, "auto"));
     }
     String reason =
         query
@@ -114,13 +117,20 @@ final class HeavyColumn {
                 column.origin(),
                 mode.equalsIgnoreCase("always")
                     ? "It does not reach across some step of this plan."
-                    : "Most likely it expected no gain in time; " + Query.LATE_FETCH + "=always overrides that.");
+                    : "Most likely it expected no gain in time; "
+                        + Query.LATE_FETCH
+                        + "=always overrides that.");
     return reason.contains("=always")
-        ? new Remedy("Late fetch did not apply. " + reason + " Time both ways.", Code.setting(Query.LATE_FETCH, "always"))
-        : new Remedy("Late fetch did not apply. " + reason + " Fetch the column by hand.", byHand(column));
+        ? new Remedy(
+            "Late fetch did not apply. " + reason + " Time both ways.",
+            Code.setting(Query.LATE_FETCH, "always"))
+        : new Remedy(
+            "Late fetch did not apply. " + reason + " Fetch the column by hand.", byHand(column));
   }
 
   private static String byHand(Column column) {
-    return "table.fetch(result, " + Code.string(column.origin()) + ")  # result is made from table.read(...)";
+    return "table.fetch(result, "
+        + Code.string(column.origin())
+        + ")  # result is made from table.read(...)";
   }
 }

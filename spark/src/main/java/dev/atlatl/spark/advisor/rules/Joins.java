@@ -10,7 +10,8 @@ final class Joins {
 
   /** Spark cannot broadcast the side whose unmatched rows a join must keep. */
   static boolean canBroadcast(Step join, int side) {
-    return join.mode().matches(side == 0 ? "Inner|Cross|RightOuter" : "Inner|Cross|Left\\w+|ExistenceJoin");
+    return join.mode()
+        .matches(side == 0 ? "Inner|Cross|RightOuter" : "Inner|Cross|Left\\w+|ExistenceJoin");
   }
 
   /** The shuffle that Spark added to one side for this join alone. */

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 final class LargeBroadcast {
   private static final long MIN_ROWS = 100_000;
   private static final int MIN_ROW_RATIO = 10;
- private static final long ONE_PAGE_BYTES = 80 << 20;
+  private static final long ONE_PAGE_BYTES = 80 << 20;
 
   private LargeBroadcast() {}
 
@@ -27,7 +27,8 @@ final class LargeBroadcast {
                 .flatMap(join -> check(query, broadcast, join, evidence)));
   }
 
-  private static Optional<Finding> check(Query query, Step broadcast, Step join, Evidence evidence) {
+  private static Optional<Finding> check(
+      Query query, Step broadcast, Step join, Evidence evidence) {
     int side = join.children().indexOf(broadcast);
     Step other = join.children().get(1 - side);
     boolean wrongSide =
@@ -38,7 +39,7 @@ final class LargeBroadcast {
             && other.rows() < MIN_ROWS
             && other.feedingShuffle().isEmpty();
     long bytes = bytes(broadcast, evidence);
- if (!wrongSide && bytes <= evidence.thresholds().maxBroadcastBytes()) {
+    if (!wrongSide && bytes <= evidence.thresholds().maxBroadcastBytes()) {
       return Optional.empty();
     }
     String cost =
@@ -50,11 +51,14 @@ final class LargeBroadcast {
                 Units.bytes(bytes));
     String remedy =
         wrongSide
-            ? "The other side has only %s rows: broadcast that one.".formatted(Units.count(other.rows()))
+            ? "The other side has only %s rows: broadcast that one."
+                .formatted(Units.count(other.rows()))
             : "Remove any broadcast hint, and let the join shuffle.";
     String shuffling = join.is(Operator.LOOP_JOIN) ? "shuffle_replicate_nl" : "merge";
     String fix =
-        wrongSide ? Code.joinWithHint(join, 1 - side, "broadcast") : Code.joinWithHint(join, side, shuffling);
+        wrongSide
+            ? Code.joinWithHint(join, 1 - side, "broadcast")
+            : Code.joinWithHint(join, side, shuffling);
     return Optional.of(
         new Finding(Kind.LARGE_BROADCAST, cost + remedy, fix, bytes, 0, List.of(query.id())));
   }
@@ -62,8 +66,12 @@ final class LargeBroadcast {
   /** The smallest hash table can take a page of 64 MiB and its index, however few its rows. */
   private static long bytes(Step broadcast, Evidence evidence) {
     double rowBytes =
-        broadcast.output().stream().mapToDouble(c -> evidence.costs().of(broadcast, c).valueBytes()).sum();
+        broadcast.output().stream()
+            .mapToDouble(c -> evidence.costs().of(broadcast, c).valueBytes())
+            .sum();
     long bytes = broadcast.exchangedBytes();
-    return bytes > ONE_PAGE_BYTES ? bytes : Math.min(bytes, Math.round(rowBytes * broadcast.rows()));
+    return bytes > ONE_PAGE_BYTES
+        ? bytes
+        : Math.min(bytes, Math.round(rowBytes * broadcast.rows()));
   }
 }

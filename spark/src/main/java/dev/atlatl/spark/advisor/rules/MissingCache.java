@@ -22,7 +22,11 @@ final class MissingCache {
   private record Run(Query query, Step step, Shape shape) {
     long bytes() {
       return step.tree()
-          .mapToLong(s -> s.is(Operator.SCAN) ? scannedBytes(s) : s.is(Operator.SHUFFLE) ? s.exchangedBytes() : 0)
+          .mapToLong(
+              s ->
+                  s.is(Operator.SCAN)
+                      ? scannedBytes(s)
+                      : s.is(Operator.SHUFFLE) ? s.exchangedBytes() : 0)
           .sum();
     }
 
@@ -41,8 +45,10 @@ final class MissingCache {
 
     /** False where Spark reused an earlier shuffle's output, or stopped at a limit as show does. */
     boolean didTheWork() {
-      List<Step> scans = step.tree().filter(s -> s.is(Operator.SCAN) || s.is(Operator.CACHE_SCAN)).toList();
-      return scans.stream().anyMatch(scan -> scan.rows() > 0) && scans.stream().noneMatch(Step::isCutShort);
+      List<Step> scans =
+          step.tree().filter(s -> s.is(Operator.SCAN) || s.is(Operator.CACHE_SCAN)).toList();
+      return scans.stream().anyMatch(scan -> scan.rows() > 0)
+          && scans.stream().noneMatch(Step::isCutShort);
     }
   }
 
@@ -52,18 +58,25 @@ final class MissingCache {
     Map<Long, List<Run>> bySkeleton = new LinkedHashMap<>();
     evidence.workload().queries().stream()
         .filter(query -> !query.isStreaming())
-        .flatMap(q -> q.root().tree().filter(MissingCache::isCostly).map(s -> new Run(q, s, Shape.of(s))))
+        .flatMap(
+            q ->
+                q.root().tree().filter(MissingCache::isCostly).map(s -> new Run(q, s, Shape.of(s))))
         .filter(Run::didTheWork)
-        .forEach(run -> bySkeleton.computeIfAbsent(run.shape.skeleton(), key -> new ArrayList<>()).add(run));
+        .forEach(
+            run ->
+                bySkeleton
+                    .computeIfAbsent(run.shape.skeleton(), key -> new ArrayList<>())
+                    .add(run));
     // The largest repeated part comes first, and caching it also saves the parts inside it.
     Set<Step> saved = new HashSet<>();
     List<Finding> findings = new ArrayList<>();
     for (List<Run> alike : largestFirst(bySkeleton)) {
-      List<Run> open = new ArrayList<>(alike.stream().filter(run -> !saved.contains(run.step)).toList());
+      List<Run> open =
+          new ArrayList<>(alike.stream().filter(run -> !saved.contains(run.step)).toList());
       for (List<Run> same = mostCovered(open); same.size() > 1; same = mostCovered(open)) {
         if (same.size() > 2 || !isCheapJoin(same.get(0).step)) {
- findings.add(finding(same));
-}
+          findings.add(finding(same));
+        }
         open.removeAll(same);
         same.forEach(run -> run.step.tree().forEach(saved::add));
       }
@@ -89,7 +102,9 @@ final class MissingCache {
   private static List<List<Run>> largestFirst(Map<Long, List<Run>> bySkeleton) {
     return bySkeleton.values().stream()
         .filter(runs -> runs.size() > 1)
-        .sorted(Comparator.comparingLong(runs -> -runs.get(0).step.tree().filter(MissingCache::isCostly).count()))
+        .sorted(
+            Comparator.comparingLong(
+                runs -> -runs.get(0).step.tree().filter(MissingCache::isCostly).count()))
         .toList();
   }
 
@@ -102,7 +117,9 @@ final class MissingCache {
         List<Run> covered =
             Stream.concat(
                     Stream.of(base),
-                    runs.stream().filter(run -> !run.equals(base) && base.shape.covers(run.shape, base.step)))
+                    runs.stream()
+                        .filter(
+                            run -> !run.equals(base) && base.shape.covers(run.shape, base.step)))
                 .toList();
         best = covered.size() > best.size() ? covered : best;
       }
@@ -112,7 +129,8 @@ final class MissingCache {
 
   private static Finding finding(List<Run> runs) {
     Run base = runs.get(0);
-    List<Run> repeats = runs.stream().sorted(Comparator.comparingLong(run -> -run.bytes())).skip(1).toList();
+    List<Run> repeats =
+        runs.stream().sorted(Comparator.comparingLong(run -> -run.bytes())).skip(1).toList();
     List<Long> queries = runs.stream().map(run -> run.query.id()).distinct().sorted().toList();
     long bytes = repeats.stream().mapToLong(Run::bytes).sum();
     String frame = Code.frame(base.step);
@@ -125,7 +143,8 @@ final class MissingCache {
                 queries.size() == 1 ? "branches of one query" : queries.size() + " actions",
                 Units.bytes(bytes),
                 Units.count(base.step.rows()));
-    String fix = "result = result.cache()  # after the %s over %s".formatted(base.step.label(), frame);
+    String fix =
+        "result = result.cache()  # after the %s over %s".formatted(base.step.label(), frame);
     long millis = repeats.stream().mapToLong(Run::millis).sum();
     return new Finding(Kind.MISSING_CACHE, message, fix, bytes, millis, queries);
   }

@@ -54,13 +54,16 @@ final class NarrowColumns {
       String name = needed.size() == 1 ? "value" : "value" + (i + 1);
       fix.append(Code.withColumn(name, needed.get(i)));
     }
-    fix.append(".drop(%s)  # before the %s".formatted(Code.strings(cargo.names()), shuffle.operation()));
+    fix.append(
+        ".drop(%s)  # before the %s".formatted(Code.strings(cargo.names()), shuffle.operation()));
     String reason =
         needed.isEmpty()
             ? trails.stream().anyMatch(trail -> trail.cache().isPresent())
                 ? "only to be cached: no query reads it from the cache. Drop it first."
                 : "but nothing reads it afterwards. Drop it first."
-            : "but afterwards only " + String.join(", ", needed) + " is needed. Compute that first.";
+            : "but afterwards only "
+                + String.join(", ", needed)
+                + " is needed. Compute that first.";
     String message = cargo.describe() + ", " + reason;
     return new Finding(
         Kind.NARROW_COLUMNS, message, fix.toString(), cargo.bytes(), 0, List.of(query.id()));

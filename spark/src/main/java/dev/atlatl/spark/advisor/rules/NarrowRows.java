@@ -28,11 +28,16 @@ final class NarrowRows {
     Step input = filter.children().get(0);
     List<String> terms = filter.expressions().stream().filter(t -> !Shape.isInferred(t)).toList();
     double dropped = 1 - (double) filter.rows() / Math.max(1, input.rows());
-    if (!query.complete() || filter.isCutShort() || terms.isEmpty() || input.rows() == 0 || dropped < MIN_DROPPED) {
+    if (!query.complete()
+        || filter.isCutShort()
+        || terms.isEmpty()
+        || input.rows() == 0
+        || dropped < MIN_DROPPED) {
       return Optional.empty();
     }
     List<Step> shuffles = new ArrayList<>();
-    addShuffles(input, terms.stream().flatMap(t -> PlanText.ids(t).stream()).toList(), evidence, shuffles);
+    addShuffles(
+        input, terms.stream().flatMap(t -> PlanText.ids(t).stream()).toList(), evidence, shuffles);
     if (shuffles.isEmpty()) {
       return Optional.empty();
     }
@@ -46,11 +51,13 @@ final class NarrowRows {
         "%s.filter(%s)  # before the %s"
             .formatted(Code.frame(first), Code.string(condition), first.operation());
     return Optional.of(
-        new Finding(Kind.NARROW_ROWS, message, fix, Math.round(dropped * bytes), 0, List.of(query.id())));
+        new Finding(
+            Kind.NARROW_ROWS, message, fix, Math.round(dropped * bytes), 0, List.of(query.id())));
   }
 
   /** Follows the filter's columns down for as long as filtering there gives the same rows. */
-  private static void addShuffles(Step step, List<Long> ids, Evidence evidence, List<Step> shuffles) {
+  private static void addShuffles(
+      Step step, List<Long> ids, Evidence evidence, List<Step> shuffles) {
     if (step.isShared() || !letsFiltersPass(step, evidence)) {
       return;
     }
@@ -67,7 +74,8 @@ final class NarrowRows {
 
   /** A filter by a Python function reads the function's result, and so its arguments. */
   private static List<Long> udfInputs(Step udf, List<Long> ids) {
-    return Stream.concat(ids.stream(), udf.expressions().stream().flatMap(e -> PlanText.ids(e).stream()))
+    return Stream.concat(
+            ids.stream(), udf.expressions().stream().flatMap(e -> PlanText.ids(e).stream()))
         .filter(id -> udf.children().get(0).passesOn(id).isPresent())
         .toList();
   }
@@ -76,7 +84,8 @@ final class NarrowRows {
     return switch (step.operator()) {
       case SHUFFLE, SORT, PROJECT, FILTER, COALESCE, PYTHON_UDF -> true;
       case SHUFFLE_JOIN, BROADCAST_JOIN -> step.mode().equals("Inner");
-      case CACHE_SCAN -> evidence.workload().finished() && evidence.workload().caches().reads(step) == 1;
+      case CACHE_SCAN ->
+          evidence.workload().finished() && evidence.workload().caches().reads(step) == 1;
       default -> false;
     };
   }

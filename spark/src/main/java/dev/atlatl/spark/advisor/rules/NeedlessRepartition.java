@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A repartition that the next shuffle undoes, or that keeps a groupBy from combining rows first. */
+/**
+ * A repartition that the next shuffle undoes, or that keeps a groupBy from combining rows first.
+ */
 final class NeedlessRepartition {
   private static final int MIN_ROWS_PER_GROUP = 10;
 
@@ -31,9 +33,14 @@ final class NeedlessRepartition {
                 new Finding(
                     Kind.NEEDLESS_REPARTITION,
                     "The %s of %s shuffles %s, %s. Remove it."
-                        .formatted(shuffle.label(), frame, Units.bytes(shuffle.exchangedBytes()), reason),
+                        .formatted(
+                            shuffle.label(), frame, Units.bytes(shuffle.exchangedBytes()), reason),
                     "result = %s  # was: %s.%s(%s)"
-                        .formatted(frame, frame, shuffle.operation(), shuffle.keys().isEmpty() ? "n" : Code.strings(shuffle.keyNames())),
+                        .formatted(
+                            frame,
+                            frame,
+                            shuffle.operation(),
+                            shuffle.keys().isEmpty() ? "n" : Code.strings(shuffle.keyNames())),
                     shuffle.exchangedBytes(),
                     0,
                     List.of(query.id())));
@@ -47,7 +54,8 @@ final class NeedlessRepartition {
         next.is(Operator.AGGREGATE)
             && query.complete()
             && !next.isCutShort()
-            && next.expressions().stream().noneMatch(function -> function.matches("(?s)(collect_|percentile\\(|median).*"))
+            && next.expressions().stream()
+                .noneMatch(function -> function.matches("(?s)(collect_|percentile\\(|median).*"))
             && next.rows() * MIN_ROWS_PER_GROUP <= shuffle.rows();
     return Optional.of("although the " + next.label() + " could combine rows before they move")
         .filter(reason -> combines);
@@ -57,7 +65,11 @@ final class NeedlessRepartition {
   private static boolean isLight(Step step) {
     return switch (step.operator()) {
       case PROJECT, FILTER ->
-          step.expressions().stream().noneMatch(e -> e.matches("(?is).*(udf|regexp|rlike|json|xml|invoke|apply|partition_id|increasing_id).*"));
+          step.expressions().stream()
+              .noneMatch(
+                  e ->
+                      e.matches(
+                          "(?is).*(udf|regexp|rlike|json|xml|invoke|apply|partition_id|increasing_id).*"));
       case AGGREGATE -> step.isPartialAggregate();
       case UNION, BROADCAST_JOIN -> true;
       default -> step.isPreparation();

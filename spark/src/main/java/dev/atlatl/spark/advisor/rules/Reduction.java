@@ -23,7 +23,8 @@ final class Reduction {
   private static final Pattern NULL_SAFE_CALL = Pattern.compile("\\b(?:" + NULL_FROM_NULL + ")\\(");
   private static final Pattern ANY_CALL =
       Pattern.compile("\\b(?:" + NULL_FROM_NULL + "|size|hash|xxhash64|isnull|isnotnull)\\(");
-  private static final Pattern SHORT_SUBSTRING = Pattern.compile("\\bsubstr(?:ing)?\\((?=[^()]*, \\d{1,2}\\))");
+  private static final Pattern SHORT_SUBSTRING =
+      Pattern.compile("\\bsubstr(?:ing)?\\((?=[^()]*, \\d{1,2}\\))");
   private static final Pattern ELEMENT = Pattern.compile("\\w+#\\d+\\[\\w+]");
   private static final Pattern AGGREGATE_OR_WINDOW = Pattern.compile("\\bpartial_|windowspec");
 
@@ -42,7 +43,9 @@ final class Reduction {
     int done = 0;
     for (Span span : spans(use, trail)) {
       String part = expression.substring(span.start, span.end);
-      if (span.start >= done && PlanText.ids(part).contains(use.id()) && canMove(part, use, shuffle)) {
+      if (span.start >= done
+          && PlanText.ids(part).contains(use.id())
+          && canMove(part, use, shuffle)) {
         parts.add(part);
         rest.append(expression, done, span.start);
         done = span.end;
@@ -74,13 +77,13 @@ final class Reduction {
   private static boolean givesFixedWidth(Trail.Use use) {
     String definition = PlanText.definition(use.expression());
     return use.step().is(Operator.PROJECT)
-        && use.step().output().stream().anyMatch(c -> c.fixedWidth() && c.origin().equals(definition));
+        && use.step().output().stream()
+            .anyMatch(c -> c.fixedWidth() && c.origin().equals(definition));
   }
 
   private static boolean canMove(String part, Trail.Use use, Step shuffle) {
     List<Long> available = shuffle.output().stream().map(Column::id).toList();
     return !AGGREGATE_OR_WINDOW.matcher(part).find()
-        && PlanText.ids(part).stream()
-            .allMatch(id -> id == use.id() || available.contains(id));
+        && PlanText.ids(part).stream().allMatch(id -> id == use.id() || available.contains(id));
   }
 }

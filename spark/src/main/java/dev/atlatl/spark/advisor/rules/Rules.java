@@ -42,7 +42,9 @@ public final class Rules {
         byFix.values().stream()
             .filter(f -> f.bytes() >= thresholds.minBytes() || f.millis() >= MIN_MILLIS)
             .toList();
-    double bytes = findings.stream().mapToLong(Finding::bytes).reduce(workload.shuffleBytes(), Math::max) + 1.0;
+    double bytes =
+        findings.stream().mapToLong(Finding::bytes).reduce(workload.shuffleBytes(), Math::max)
+            + 1.0;
     double millis = workload.millis() + 1.0;
     return findings.stream()
         .sorted(Comparator.comparingDouble(f -> -Math.max(f.bytes() / bytes, f.millis() / millis)))

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A join that keeps few rows of a side. The other side is too large to broadcast, but not its keys. */
+/**
+ * A join that keeps few rows of a side. The other side is too large to broadcast, but not its keys.
+ */
 final class SelectiveJoin {
   private static final double MAX_KEPT = 0.2;
   private static final int KEY_BYTES = 32;
@@ -57,6 +59,7 @@ final class SelectiveJoin {
     String fix =
         "%s = %s.join(%s.select(%s).hint(\"broadcast\"), %s, \"left_semi\")"
             .formatted(name, name, otherName, Code.strings(keys), Code.joinCondition(join));
-    return Optional.of(new Finding(Kind.SELECTIVE_JOIN, message, fix, bytes, 0, List.of(query.id())));
+    return Optional.of(
+        new Finding(Kind.SELECTIVE_JOIN, message, fix, bytes, 0, List.of(query.id())));
   }
 }

@@ -70,7 +70,8 @@ record Shape(long skeleton, Set<String> values, Set<Condition> filters) {
     String expressions = PlanText.withoutIds(step.expressions().toString());
     return switch (step.operator()) {
       case PROJECT, FILTER, BROADCAST, WINDOW_LIMIT, SORT -> "";
-      case SHUFFLE -> step.isRepartition() || step.mode().startsWith("range") ? step.mode() + keys : "";
+      case SHUFFLE ->
+          step.isRepartition() || step.mode().startsWith("range") ? step.mode() + keys : "";
       case AGGREGATE -> step.isPartialAggregate() ? "" : "aggregate" + keys;
       case SHUFFLE_JOIN, BROADCAST_JOIN, LOOP_JOIN -> step.mode() + keys + expressions;
       case LIMIT, TOP, REUSED -> step.name() + keys + step.rows();
@@ -87,7 +88,10 @@ record Shape(long skeleton, Set<String> values, Set<Condition> filters) {
     Set<String> filterable = step.output().stream().map(Column::name).collect(Collectors.toSet());
     step.tree()
         .filter(below -> below.is(Operator.AGGREGATE) || below.is(Operator.WINDOW))
-        .forEach(grouping -> filterable.retainAll(grouping.is(Operator.WINDOW) ? List.of() : grouping.keyNames()));
+        .forEach(
+            grouping ->
+                filterable.retainAll(
+                    grouping.is(Operator.WINDOW) ? List.of() : grouping.keyNames()));
     return values.containsAll(other.values)
         && other.filters.containsAll(filters)
         && other.filters.stream()

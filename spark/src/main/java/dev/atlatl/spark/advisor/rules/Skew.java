@@ -34,13 +34,16 @@ final class Skew {
     long usualRows = (stage.total().shuffleRows() - hot.shuffleRows()) / others;
     boolean skewed =
         stage.readers() > 1
-            ? hot.shuffleBytes() >= MIN_RATIO * usualBytes || hot.shuffleRows() >= MIN_RATIO * usualRows
+            ? hot.shuffleBytes() >= MIN_RATIO * usualBytes
+                || hot.shuffleRows() >= MIN_RATIO * usualRows
             : query.complete() && hot.shuffleBytes() > MAX_SINGLE_TASK_BYTES;
     if (!skewed) {
       return Optional.empty();
     }
     Step shuffle =
-        query.shufflesReadBy(stage).stream().max(Comparator.comparingLong(stage::hottestRowsFrom)).orElse(null);
+        query.shufflesReadBy(stage).stream()
+            .max(Comparator.comparingLong(stage::hottestRowsFrom))
+            .orElse(null);
     if (shuffle == null || isReadLocally(shuffle) || willBeSplit(query, shuffle, hot, evidence)) {
       return Optional.empty();
     }
@@ -52,18 +55,29 @@ final class Skew {
                 Units.bytes(hot.shuffleBytes()),
                 Units.count(hot.shuffleRows()),
                 shuffle.label(),
-                stage.readers() > 1 ? "the others " + Units.bytes(usualBytes) + " on average" : "the others nothing",
+                stage.readers() > 1
+                    ? "the others " + Units.bytes(usualBytes) + " on average"
+                    : "the others nothing",
                 stage.hotKey().isEmpty() ? "" : "Its commonest key is " + stage.hotKey() + ". ");
     Remedy remedy = remedy(shuffle, hot);
     long millis = Math.max(0, hot.millis() - (stage.total().millis() - hot.millis()) / others);
     return Optional.of(
         new Finding(
-            Kind.SKEW, message + remedy.text(), remedy.fix(), hot.shuffleBytes() - usualBytes, millis, List.of(query.id())));
+            Kind.SKEW,
+            message + remedy.text(),
+            remedy.fix(),
+            hot.shuffleBytes() - usualBytes,
+            millis,
+            List.of(query.id())));
   }
 
   /** After a late switch to a broadcast, tasks read whole map outputs, whatever the keys. */
   private static boolean isReadLocally(Step shuffle) {
-    return !shuffle.isRepartition() && shuffle.next(step -> step.isPreparation() || step.is(Operator.BROADCAST)).filter(step -> step.is(Operator.BROADCAST_JOIN)).isPresent();
+    return !shuffle.isRepartition()
+        && shuffle
+            .next(step -> step.isPreparation() || step.is(Operator.BROADCAST))
+            .filter(step -> step.is(Operator.BROADCAST_JOIN))
+            .isPresent();
   }
 
   private static boolean willBeSplit(Query query, Step shuffle, Stage.Task hot, Evidence evidence) {
@@ -79,7 +93,10 @@ final class Skew {
         && shuffle
             .next(Step::isPreparation)
             .filter(join -> join.is(Operator.SHUFFLE_JOIN))
-            .filter(join -> Joins.canBroadcast(join, join.children().get(0).tree().anyMatch(shuffle::equals) ? 1 : 0))
+            .filter(
+                join ->
+                    Joins.canBroadcast(
+                        join, join.children().get(0).tree().anyMatch(shuffle::equals) ? 1 : 0))
             .isPresent();
   }
 
@@ -96,13 +113,15 @@ final class Skew {
               Code.setting(Query.ADAPTIVE, true),
               Code.setting("spark.sql.adaptive.forceOptimizeSkewedJoin", true),
               Code.setting("spark.sql.adaptive.skewJoin.skewedPartitionFactor", 2),
-              Code.setting("spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", pieceBytes),
+              Code.setting(
+                  "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes", pieceBytes),
               pieces));
     }
     if (shuffle.isRepartition()) {
       return new Remedy(
           "If a key may span several tasks, rebalance instead, which splits it.",
-          pieces + "\n%s.hint(\"rebalance\"%s)".formatted(frame, keys.isEmpty() ? "" : ", " + keys));
+          pieces
+              + "\n%s.hint(\"rebalance\"%s)".formatted(frame, keys.isEmpty() ? "" : ", " + keys));
     }
     if (shuffle.operation().equals("orderBy")) {
       return new Remedy(
@@ -111,11 +130,17 @@ final class Skew {
     }
     if (keys.isEmpty()) {
       return new Remedy(
-          "With no key, all rows meet in one task. Give the " + shuffle.operation() + " one, if its meaning allows.",
-          shuffle.operation().equals("window") ? "Window.partitionBy(key).orderBy(...)" : frame + ".groupBy(key)");
+          "With no key, all rows meet in one task. Give the "
+              + shuffle.operation()
+              + " one, if its meaning allows.",
+          shuffle.operation().equals("window")
+              ? "Window.partitionBy(key).orderBy(...)"
+              : frame + ".groupBy(key)");
     }
     return new Remedy(
-        "All rows of one key must meet in one task. Find that key; it is often null or a placeholder, whose rows can bypass the " + shuffle.operation() + ".",
+        "All rows of one key must meet in one task. Find that key; it is often null or a placeholder, whose rows can bypass the "
+            + shuffle.operation()
+            + ".",
         "%s.groupBy(%s).count().orderBy(desc(\"count\")).show(5)".formatted(frame, keys));
   }
 }

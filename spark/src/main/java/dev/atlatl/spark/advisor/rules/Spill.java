@@ -46,7 +46,12 @@ final class Spill {
                 stage.tasks() == 1 ? "one task" : Units.count(stage.tasks()) + " tasks",
                 Units.count(tasks));
     return new Finding(
-        Kind.SPILL, message, fix(query, stage, tasks), total.spilledBytes(), 0, List.of(query.id()));
+        Kind.SPILL,
+        message,
+        fix(query, stage, tasks),
+        total.spilledBytes(),
+        0,
+        List.of(query.id()));
   }
 
   private static String fix(Query query, Stage stage, long tasks) {
@@ -61,7 +66,8 @@ final class Spill {
       return "%s.repartition(%d%s)".formatted(Code.frame(shuffle), tasks, keys);
     }
     // Without the second setting, adaptive execution merges the new partitions again.
-    long partitions = Math.max(tasks, NumberUtils.toLong(query.setting(Query.SHUFFLE_PARTITIONS, "200")));
+    long partitions =
+        Math.max(tasks, NumberUtils.toLong(query.setting(Query.SHUFFLE_PARTITIONS, "200")));
     return Code.setting(Query.SHUFFLE_PARTITIONS, partitions)
         + "\n"
         + Code.setting(

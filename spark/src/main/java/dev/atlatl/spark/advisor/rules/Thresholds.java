@@ -31,7 +31,10 @@ public record Thresholds(long minBytes, long maxBroadcastBytes) {
       return JavaUtils.byteStringAsBytes(size.replaceFirst("(?i) ?([kmgtp])i?b$", "$1"));
     } catch (IllegalArgumentException e) {
       throw new ConfigValidationException(
-          setting + " is '" + size + "', which is no size. Give a whole number such as 500m or 2g.");
+          setting
+              + " is '"
+              + size
+              + "', which is no size. Give a whole number such as 500m or 2g.");
     }
   }
 

@@ -38,11 +38,14 @@ record Trail(List<Use> uses, boolean kept, boolean outerJoin, Optional<Step> cac
         List<String> read = workload.caches().readColumns(step);
         boolean unread =
             workload.finished()
-                && below.output().stream().anyMatch(c -> c.id() == cachedId && !read.contains(c.name()));
+                && below.output().stream()
+                    .anyMatch(c -> c.id() == cachedId && !read.contains(c.name()));
         return new Trail(uses, !unread, outerJoin, Optional.of(step).filter(scan -> unread));
       }
       Optional<Long> next = step.passesOn(id);
-      if (UNKNOWN.contains(step.operator()) || (next.isEmpty() && hidesItsUses(step)) || step.copies(id)) {
+      if (UNKNOWN.contains(step.operator())
+          || (next.isEmpty() && hidesItsUses(step))
+          || step.copies(id)) {
         return new Trail(uses, true, outerJoin, Optional.empty());
       }
       if (next.isEmpty()) {

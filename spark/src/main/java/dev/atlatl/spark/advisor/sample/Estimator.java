@@ -51,7 +51,8 @@ public final class Estimator {
     }
     SparkSession spark = data.sparkSession();
     // A plan of its own leaves the caller's DataFrame as it was, whether that has run or not.
-    return spark.withActive(() -> new Estimator(spark).workload(spark, data.select("*").queryExecution()));
+    return spark.withActive(
+        () -> new Estimator(spark).workload(spark, data.select("*").queryExecution()));
   }
 
   private Workload workload(SparkSession spark, QueryExecution execution) {
@@ -59,13 +60,22 @@ public final class Estimator {
     String formatted = execution.explainString(ExplainMode.fromString("formatted"));
     (Trial.givesObjects(plan) ? Trial.inputsOf(plan) : List.of(plan)).forEach(this::sample);
     Step root = PlanReader.read(node(SparkPlanInfo.fromSparkPlan(plan)), formatted, counters);
-    Map<String, String> settings = new HashMap<>(CollectionConverters.asJava(spark.conf().getAll()));
+    Map<String, String> settings =
+        new HashMap<>(CollectionConverters.asJava(spark.conf().getAll()));
     settings.keySet().retainAll(Query.SETTINGS);
     Query query = new Query(0, "DataFrame", root, exchanges.stages(), settings, true, Map.of());
     Caches caches = new Caches();
     caches.count(query);
     return new Workload(
-        Secrets.hide(spark.sparkContext().appName()), false, false, List.of(query), caches, List.of(), query.shuffleBytes(), 0, List.copyOf(notes));
+        Secrets.hide(spark.sparkContext().appName()),
+        false,
+        false,
+        List.of(query),
+        caches,
+        List.of(),
+        query.shuffleBytes(),
+        0,
+        List.copyOf(notes));
   }
 
   private Sample sample(SparkPlan wrapped) {
@@ -78,7 +88,9 @@ public final class Estimator {
       Plans.list(plan.output()).stream()
           .filter(column -> UnsafeRow.isFixedLength(column.dataType()))
           .forEach(column -> counters.markFixedWidth(column.exprId().id()));
-      Plans.list(plan.subqueries()).stream().filter(SubqueryExec.class::isInstance).forEach(this::sample);
+      Plans.list(plan.subqueries()).stream()
+          .filter(SubqueryExec.class::isInstance)
+          .forEach(this::sample);
     }
     return sample;
   }
@@ -92,7 +104,8 @@ public final class Estimator {
         && !scan.relation().cacheBuilder().isCachedColumnBuffersLoaded()) {
       // Scanning it would fill the cache, which is the whole job.
       Sample cached = sample(scan.relation().cachedPlan());
-      List<UnsafeRow> rows = Plans.reshape(cached.rows(), Plans.list(scan.relation().output()), plan.output());
+      List<UnsafeRow> rows =
+          Plans.reshape(cached.rows(), Plans.list(scan.relation().output()), plan.output());
       return cached.with(rows, cached.total());
     } else if (plan.children().isEmpty()) {
       return Tables.sample(plan, notes);
@@ -105,7 +118,8 @@ public final class Estimator {
     if (original != null) {
       // Adaptive execution will find these equal too, but only once it runs.
       SparkPlanInfo reuse =
-          SparkPlanInfo.fromSparkPlan(new ReusedExchangeExec(exchange.output(), (Exchange) original));
+          SparkPlanInfo.fromSparkPlan(
+              new ReusedExchangeExec(exchange.output(), (Exchange) original));
       Plans.counter(exchange, Counters.RAW_BYTES).ifPresent(id -> reuses.put(id, reuse));
       return sample(original);
     }

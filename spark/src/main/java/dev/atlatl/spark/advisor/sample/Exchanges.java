@@ -58,9 +58,11 @@ final class Exchanges {
   void estimate(SparkPlan exchange, Sample sample) {
     List<Attribute> columns = Plans.list(exchange.output());
     long affordable = MAX_VALUES / Math.max(1, (long) columns.size() * columns.size());
-    Map<Integer, List<UnsafeRow>> partitions = partition(exchange, sample.spaced(Math.max(MIN_ROWS, affordable)));
+    Map<Integer, List<UnsafeRow>> partitions =
+        partition(exchange, sample.spaced(Math.max(MIN_ROWS, affordable)));
     List<UnsafeRow> rows = partitions.values().stream().flatMap(List::stream).toList();
-    boolean compressed = exchange instanceof ShuffleExchangeExec && conf.getBoolean("spark.shuffle.compress", true);
+    boolean compressed =
+        exchange instanceof ShuffleExchangeExec && conf.getBoolean("spark.shuffle.compress", true);
     double rawBytes = rawBytes(rows);
     double bytes = written(rows, compressed);
     double[] saved = new double[columns.size()];
@@ -68,7 +70,8 @@ final class Exchanges {
     for (int i = 0; i < columns.size(); i++) {
       List<Attribute> others = new ArrayList<>(columns);
       others.remove(i);
-      List<UnsafeRow> narrower = rows.stream().map(Plans.evaluator(others, exchange.output())).toList();
+      List<UnsafeRow> narrower =
+          rows.stream().map(Plans.evaluator(others, exchange.output())).toList();
       saved[i] = Math.max(0, bytes - written(narrower, compressed));
       savedRaw[i] = rawBytes - rawBytes(narrower);
     }
@@ -79,7 +82,7 @@ final class Exchanges {
       costs.add(new Counters.ColumnCost(saved[i] / whole, savedRaw[i] / count));
     }
     double weight = sample.total() / count;
- double growth = sample.partial().growth();
+    double growth = sample.partial().growth();
     Plans.counter(exchange, Counters.RAW_BYTES).ifPresent(id -> counters.setColumnCosts(id, costs));
     set(exchange, Counters.RAW_BYTES, rawBytes * weight * growth);
     set(exchange, Counters.BYTES_WRITTEN, bytes * weight * growth);
@@ -98,13 +101,19 @@ final class Exchanges {
     if (!(exchange.outputPartitioning() instanceof HashPartitioning hash)) {
       return Map.of(0, rows);
     }
-    Function<InternalRow, UnsafeRow> partition = Plans.evaluator(List.of(hash.partitionIdExpression()), exchange.output());
+    Function<InternalRow, UnsafeRow> partition =
+        Plans.evaluator(List.of(hash.partitionIdExpression()), exchange.output());
     return rows.stream()
-        .collect(Collectors.groupingBy(row -> partition.apply(row).getInt(0), TreeMap::new, Collectors.toList()));
+        .collect(
+            Collectors.groupingBy(
+                row -> partition.apply(row).getInt(0), TreeMap::new, Collectors.toList()));
   }
 
   private static Optional<Stage> readers(
-      SparkPlan exchange, Map<Integer, List<UnsafeRow>> partitions, double weight, double compression) {
+      SparkPlan exchange,
+      Map<Integer, List<UnsafeRow>> partitions,
+      double weight,
+      double compression) {
     Optional<Long> rowsRead = Plans.counter(exchange, Counters.ROWS_READ);
     boolean hashed = exchange.outputPartitioning() instanceof HashPartitioning;
     if (rowsRead.isEmpty() || (!hashed && exchange.outputPartitioning().numPartitions() > 1)) {
@@ -115,7 +124,9 @@ final class Exchanges {
         (partition, rows) -> {
           long count = Math.round(rows.size() * weight);
           long bytes = Math.round(rawBytes(rows) * weight * compression);
-          stage.add(new Stage.Task(partition, 0, 0, bytes, count, 0, 0, 0, Map.of(rowsRead.get(), count)));
+          stage.add(
+              new Stage.Task(
+                  partition, 0, 0, bytes, count, 0, 0, 0, Map.of(rowsRead.get(), count)));
         });
     if (!(exchange.outputPartitioning() instanceof HashPartitioning hash)) {
       return Optional.of(stage);
@@ -140,7 +151,9 @@ final class Exchanges {
     for (int i = 0; i < keys.size(); i++) {
       Literal value = new Literal(key.get(i, keys.get(i).dataType()), keys.get(i).dataType());
       String name = PlanText.plain(keys.get(i).toString());
-      values.add(StringUtils.abbreviate(Secrets.hide(name + " = " + value), name.length() + MAX_KEY_LENGTH));
+      values.add(
+          StringUtils.abbreviate(
+              Secrets.hide(name + " = " + value), name.length() + MAX_KEY_LENGTH));
     }
     return String.join(", ", values);
   }
@@ -151,7 +164,8 @@ final class Exchanges {
 
   private long written(List<UnsafeRow> rows, boolean compressed) {
     CountingOutputStream counter = new CountingOutputStream(OutputStream.nullOutputStream());
-    OutputStream stream = compressed ? CompressionCodec.createCodec(conf).compressedOutputStream(counter) : counter;
+    OutputStream stream =
+        compressed ? CompressionCodec.createCodec(conf).compressedOutputStream(counter) : counter;
     try (DataOutputStream out = new DataOutputStream(stream)) {
       for (UnsafeRow row : rows) {
         out.writeInt(row.getSizeInBytes());

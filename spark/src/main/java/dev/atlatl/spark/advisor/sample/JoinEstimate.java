@@ -1,34 +1,13 @@
 package dev.atlatl.spark.advisor.sample;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
-import java.util.Iterator;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.LimitExec;
-import org.apache.spark.sql.execution.LocalLimitExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.UnionExec;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.window.WindowExecBase;
-import org.apache.spark.sql.types.ObjectType;
-import org.slf4j.LoggerFactory;
 
 /** Joins two samples where that says something, and otherwise assumes a foreign key. */
 final class JoinEstimate {
@@ -53,15 +32,24 @@ final class JoinEstimate {
       int enough = left.isComplete() && right.isComplete() ? 0 : exact ? 1 : MIN_MATCHES;
       if (result.isPresent() && result.get().count() >= enough) {
         double total = result.get().count() * left.weight() * right.weight();
-        return larger.with(result.get().rows(), total).keeping(Math.min(1, total / Math.max(1, larger.total()))).atBest(fidelity);
+        return larger
+            .with(result.get().rows(), total)
+            .keeping(Math.min(1, total / Math.max(1, larger.total())))
+            .atBest(fidelity);
       }
     }
     // Two samples rarely share keys. Assume that each row of the larger table has one partner.
     double total;
     if (inner) {
-      total = join.leftKeys().isEmpty() ? left.total() * right.total() : larger.total() * smaller.kept();
+      total =
+          join.leftKeys().isEmpty()
+              ? left.total() * right.total()
+              : larger.total() * smaller.kept();
     } else {
-      total = type.equals("RightOuter") ? right.total() : type.equals("FullOuter") ? larger.total() : left.total();
+      total =
+          type.equals("RightOuter")
+              ? right.total()
+              : type.equals("FullOuter") ? larger.total() : left.total();
     }
     return larger.with(pairs(plan, left, right), total).atBest(Fidelity.ROUGH);
   }
@@ -71,9 +59,12 @@ final class JoinEstimate {
     List<UnsafeRow> lefts = left.spaced(count);
     List<UnsafeRow> rights = right.spaced(count);
     return Plans.reshape(
-        IntStream.range(0, count).mapToObj(i -> new JoinedRow(lefts.get(i), rights.get(i))).toList(),
-        Plans.list(join.children()).stream().flatMap(side -> Plans.list(side.output()).stream()).toList(),
+        IntStream.range(0, count)
+            .mapToObj(i -> new JoinedRow(lefts.get(i), rights.get(i)))
+            .toList(),
+        Plans.list(join.children()).stream()
+            .flatMap(side -> Plans.list(side.output()).stream())
+            .toList(),
         join.output());
   }
-
 }

@@ -1,19 +1,13 @@
 package dev.atlatl.spark.advisor.sample;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
-import java.util.Iterator;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.LimitExec;
@@ -23,12 +17,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
 import org.apache.spark.sql.execution.UnionExec;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
-import org.apache.spark.sql.types.ObjectType;
-import org.slf4j.LoggerFactory;
 
 /** Scales what an operator makes of a sample to what it would make of its whole input. */
 final class Operators {
@@ -51,7 +41,9 @@ final class Operators {
     }
     Optional<Reservoir.Draw> result = trial.run(plan, inputs);
     if (result.isEmpty()) {
-      List<UnsafeRow> rows = Plans.reshape(input.rows(), Plans.list(Trial.inputsOf(plan).get(0).output()), plan.output());
+      List<UnsafeRow> rows =
+          Plans.reshape(
+              input.rows(), Plans.list(Trial.inputsOf(plan).get(0).output()), plan.output());
       return input.with(rows, input.total()).atBest(Fidelity.ROUGH);
     }
     Sample output = input.with(result.get().rows(), result.get().count() * input.weight());
@@ -84,7 +76,7 @@ final class Operators {
   private static Sample aggregate(BaseAggregateExec aggregate, Sample input, Sample output) {
     boolean partial = aggregate.requiredChildDistributionExpressions().isEmpty();
     double known = input.partial().groups();
- double groups = known > 0 && !partial ? known : groups(aggregate, input);
+    double groups = known > 0 && !partial ? known : groups(aggregate, input);
     if (!partial) {
       return output.with(output.rows(), groups);
     }
@@ -92,15 +84,24 @@ final class Operators {
     int partitions = Math.max(1, input.partitions());
     double occurs = 1 - Math.pow(1 - 1.0 / partitions, input.total() / Math.max(1, groups));
     Sample result = output.with(output.rows(), partitions * groups * occurs);
-    boolean collects = aggregate.aggregateExpressions().exists(call -> call.aggregateFunction() instanceof CollectList);
-    return result.withPartial(new Sample.Partial(groups, collects ? input.weight() / result.weight() : 1));
+    boolean collects =
+        aggregate
+            .aggregateExpressions()
+            .exists(call -> call.aggregateFunction() instanceof CollectList);
+    return result.withPartial(
+        new Sample.Partial(groups, collects ? input.weight() / result.weight() : 1));
   }
 
   /** Chao's estimate of unseen groups from those seen once and twice (Scand. J. Statist., 1984). */
   private static double groups(BaseAggregateExec aggregate, Sample input) {
     Collection<Long> sizes =
         input.rows().stream()
-            .map(Plans.evaluator(Plans.list(aggregate.groupingExpressions()).stream().map(Expression.class::cast).toList(), aggregate.child().output()))
+            .map(
+                Plans.evaluator(
+                    Plans.list(aggregate.groupingExpressions()).stream()
+                        .map(Expression.class::cast)
+                        .toList(),
+                    aggregate.child().output()))
             .collect(Collectors.groupingBy(key -> key, Collectors.counting()))
             .values();
     double once = sizes.stream().filter(size -> size == 1).count();
@@ -109,7 +110,10 @@ final class Operators {
       return sizes.size();
     }
     double seenShare = 1 / input.weight();
-    double unseen = once == 0 ? 0 : once * once / (2 * twice + once * seenShare / Math.max(1e-9, 1 - seenShare));
+    double unseen =
+        once == 0
+            ? 0
+            : once * once / (2 * twice + once * seenShare / Math.max(1e-9, 1 - seenShare));
     return Math.min(input.total(), sizes.size() + unseen);
   }
 
@@ -119,7 +123,8 @@ final class Operators {
         inputs.stream().flatMap(s -> s.spaced(Math.round(s.total() / weight)).stream()).toList(),
         inputs.stream().mapToDouble(Sample::total).sum(),
         inputs.stream().mapToInt(Sample::partitions).sum(),
-        1, Sample.Partial.NONE, inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
+        1,
+        Sample.Partial.NONE,
+        inputs.stream().map(Sample::fidelity).reduce(Fidelity::worse).orElseThrow());
   }
-
 }

@@ -13,16 +13,15 @@ import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
-import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.InputAdapter;
 import org.apache.spark.sql.execution.RowToColumnarExec;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SubqueryExec;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
-
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
@@ -72,7 +71,8 @@ final class Plans {
   static Function<InternalRow, UnsafeRow> evaluator(
       List<? extends Expression> expressions, Seq<Attribute> input) {
     Seq<Expression> bound =
-        BindReferences.bindReferences(seq(List.<Expression>copyOf(expressions)), package$.MODULE$.AttributeSeq(input));
+        BindReferences.bindReferences(
+            seq(List.<Expression>copyOf(expressions)), package$.MODULE$.AttributeSeq(input));
     UnsafeProjection projection = InterpretedUnsafeProjection.createProjection(bound);
     projection.initialize(0);
     return row -> projection.apply(row).copy();

@@ -49,7 +49,9 @@ final class Reservoir {
     // As bytes, the result needs nothing of the job's serializer.
     JavaRDD<byte[]> results =
         rdd.mapPartitionsWithIndex(
-            (index, rows) -> List.of(SerializationUtils.serialize(read(index, rows, schema, maxBytes))).iterator(),
+            (index, rows) ->
+                List.of(SerializationUtils.serialize(read(index, rows, schema, maxBytes)))
+                    .iterator(),
             false);
     return merge(
         Arrays.stream(results.collectPartitions(chosen))
@@ -57,11 +59,13 @@ final class Reservoir {
             .toList());
   }
 
-  private static Part read(int index, Iterator<InternalRow> rows, StructType schema, long maxBytes) {
+  private static Part read(
+      int index, Iterator<InternalRow> rows, StructType schema, long maxBytes) {
     // Sampling a sample must not draw the same tickets again.
     SplittableRandom random = new SplittableRandom(31L * index + schema.catalogString().hashCode());
     UnsafeProjection toUnsafe = UnsafeProjection.create(schema);
-    PriorityQueue<Entry> kept = new PriorityQueue<>(Comparator.comparingDouble(entry -> -entry.ticket));
+    PriorityQueue<Entry> kept =
+        new PriorityQueue<>(Comparator.comparingDouble(entry -> -entry.ticket));
     double cutoff = 1;
     long count = 0;
     long bytes = 0;

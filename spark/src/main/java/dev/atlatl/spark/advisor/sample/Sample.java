@@ -13,7 +13,12 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
  * @param partial what is known after the first half of an aggregate
  */
 record Sample(
-    List<UnsafeRow> rows, double total, int partitions, double kept, Partial partial, Fidelity fidelity) {
+    List<UnsafeRow> rows,
+    double total,
+    int partitions,
+    double kept,
+    Partial partial,
+    Fidelity fidelity) {
 
   /**
    * @param groups the rows that the aggregate's second half will give, or 0
@@ -22,7 +27,6 @@ record Sample(
   record Partial(double groups, double growth) {
     static final Partial NONE = new Partial(0, 1);
   }
-
 
   /** How far the rows can be trusted, from most to least. */
   enum Fidelity {
@@ -70,6 +74,8 @@ record Sample(
   /** Up to {@code count} of the rows, evenly spaced. */
   List<UnsafeRow> spaced(long count) {
     int size = (int) Math.min(count, rows.size());
-    return IntStream.range(0, size).mapToObj(i -> rows.get((int) ((long) i * rows.size() / size))).toList();
+    return IntStream.range(0, size)
+        .mapToObj(i -> rows.get((int) ((long) i * rows.size() / size)))
+        .toList();
   }
 }

@@ -22,9 +22,11 @@ final class Tables {
 
   static Sample sample(SparkPlan leaf, Set<String> notes) {
     SparkPlan scan = leaf.mapExpressions(Tables::withoutSubquery);
-    JavaRDD<InternalRow> rdd = (scan.supportsColumnar() ? new ColumnarToRowExec(scan) : scan).execute().toJavaRDD();
+    JavaRDD<InternalRow> rdd =
+        (scan.supportsColumnar() ? new ColumnarToRowExec(scan) : scan).execute().toJavaRDD();
     int partitions = rdd.getNumPartitions();
-    Statistics statistics = leaf.logicalLink().isDefined() ? leaf.logicalLink().get().stats() : null;
+    Statistics statistics =
+        leaf.logicalLink().isDefined() ? leaf.logicalLink().get().stats() : null;
     double bytes = statistics == null ? Double.MAX_VALUE : statistics.sizeInBytes().doubleValue();
     double affordable = Math.min(MAX_PARTITIONS, partitions * BUDGET_BYTES / Math.max(1, bytes));
     int read = Math.min(partitions, Math.max(MIN_PARTITIONS, (int) affordable));
@@ -36,7 +38,13 @@ final class Tables {
     } else if (draw.stopped() || (!all && draw.count() == 0)) {
       notes.add("The sample could not tell the size of an input, so the estimates are too low.");
     }
-    return new Sample(draw.rows(), total, partitions, 1, Sample.Partial.NONE, all ? Sample.Fidelity.UNIFORM : Sample.Fidelity.CLUSTERED);
+    return new Sample(
+        draw.rows(),
+        total,
+        partitions,
+        1,
+        Sample.Partial.NONE,
+        all ? Sample.Fidelity.UNIFORM : Sample.Fidelity.CLUSTERED);
   }
 
   /** A scan that waits for a subquery would run that subquery in full. */

@@ -1,32 +1,14 @@
 package dev.atlatl.spark.advisor.sample;
 
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
-import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
-import java.util.Iterator;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.CoalesceExec;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.LimitExec;
-import org.apache.spark.sql.execution.LocalLimitExec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.TakeOrderedAndProjectExec;
-import org.apache.spark.sql.execution.UnionExec;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.execution.joins.BaseJoinExec;
-import org.apache.spark.sql.execution.window.WindowExecBase;
 import org.apache.spark.sql.types.ObjectType;
 import org.slf4j.LoggerFactory;
 
@@ -35,10 +17,10 @@ final class Trial {
   private final Set<String> notes;
 
   Trial(Set<String> notes) {
- this.notes = notes;
-}
+    this.notes = notes;
+  }
 
- /** Empty, with a note, if the operator cannot run on a sample. */
+  /** Empty, with a note, if the operator cannot run on a sample. */
   Optional<Reservoir.Draw> run(SparkPlan plan, List<Sample> inputs) {
     if (Plans.list(plan.expressions()).stream().anyMatch(Plans::hasSubquery)) {
       notes.add("Subqueries were not run, so the estimates ignore conditions that use them.");
@@ -46,7 +28,8 @@ final class Trial {
     }
     try {
       SparkPlan onSamples = onSamples(plan, inputs.iterator());
-      return Optional.of(Reservoir.draw(onSamples.execute().toJavaRDD(), plan.schema(), Integer.MAX_VALUE));
+      return Optional.of(
+          Reservoir.draw(onSamples.execute().toJavaRDD(), plan.schema(), Integer.MAX_VALUE));
     } catch (Exception e) {
       // Made-up rows can break an expression that the real ones satisfy.
       notes.add(plan.nodeName() + " failed on the sample, so the estimates after it are rough.");
@@ -55,7 +38,9 @@ final class Trial {
     }
   }
 
-  /** The operators whose samples this one needs. JVM objects cannot be sampled, so it skips those. */
+  /**
+   * The operators whose samples this one needs. JVM objects cannot be sampled, so it skips those.
+   */
   static List<SparkPlan> inputsOf(SparkPlan plan) {
     return Plans.list(plan.children()).stream()
         .flatMap(child -> givesObjects(child) ? inputsOf(child).stream() : Stream.of(child))
