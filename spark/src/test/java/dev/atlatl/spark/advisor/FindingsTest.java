@@ -48,6 +48,30 @@ class FindingsTest {
   }
 
   @Test
+  void heavyColumnThatLateFetchWouldSave() {
+    Run slow = foreseen(Kind.HEAVY_COLUMN, pages.orderBy("score"));
+    String path = TestTables.FOLDER.resolve("pages.lance").toString();
+    pages.write().format("lance").save(path);
+    Dataset<Row> sorted = spark.read().format("lance").load(path).orderBy("score");
+
+    assertThat(slow.finding(Kind.HEAVY_COLUMN).message())
+        .contains("parquet pages and not from Lance");
+    spark.conf().set("spark.atlatl.lateFetch", "off");
+    Finding off = Run.of(sorted).finding(Kind.HEAVY_COLUMN);
+    assertThat(off.message()).startsWith("\"html\" fills").contains("turned off");
+    Run.applySettings(off, spark);
+    Finding declined = Run.only(Kind.HEAVY_COLUMN, Advisor.analyze(sorted));
+    assertThat(declined.message()).contains("not expected to be faster");
+    Run.applySettings(declined, spark);
+    Run fixed = Run.of(sorted);
+    slow.isFixedBy(fixed, Kind.HEAVY_COLUMN, Run::shuffleBytes, 0.05);
+    assertThat(fixed.advice().findings()).isEmpty();
+    assertThat(fixed.advice().html()).contains("late fetch");
+    assertThat(Advisor.analyze(sorted).text()).contains("no findings").doesNotContain("failed");
+    twinLacks(Kind.HEAVY_COLUMN, pages.orderBy("html"));
+  }
+
+  @Test
   void heavyColumnThatIsComputedBeforeTheShuffle() {
     Dataset<Row> light = pages.select("id", "score");
     Column html = expr(TestTables.text(16));

@@ -14,9 +14,18 @@ public final class Counters {
   public static final String BYTES_WRITTEN = "shuffle bytes written";
   public static final String RAW_BYTES = "data size";
   public static final String SPILLED_BYTES = "spill size";
+  public static final String FETCHED_BYTES = "fetched bytes";
   public static final String FILE_BYTES = "size of files read";
   static final Set<String> NAMES =
-      Set.of(ROWS, ROWS_WRITTEN, ROWS_READ, BYTES_WRITTEN, RAW_BYTES, SPILLED_BYTES, FILE_BYTES);
+      Set.of(
+          ROWS,
+          ROWS_WRITTEN,
+          ROWS_READ,
+          BYTES_WRITTEN,
+          RAW_BYTES,
+          SPILLED_BYTES,
+          FETCHED_BYTES,
+          FILE_BYTES);
 
   /** A column's share of an exchange, and the size of its average value before compression. */
   public record ColumnCost(double share, double valueBytes) {}

@@ -24,6 +24,7 @@ public enum Operator {
   UNION("Union"),
   COALESCE("Coalesce"),
   GENERATE("Generate"),
+  LATE_FETCH("LateFetch"),
   PYTHON_UDF("(Batch|Arrow)EvalPython"),
   USER_CODE("Map(Partitions|Elements|Groups|In\\w+)|FlatMap\\w+|CoGroup"),
   WRITE(

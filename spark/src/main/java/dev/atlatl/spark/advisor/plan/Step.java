@@ -228,6 +228,7 @@ public final class Step {
       case WRITE -> "write";
       case SCAN, CACHE_SCAN -> source().label();
       case REUSED -> "reused exchange";
+      case LATE_FETCH -> "late fetch";
       case GENERATE, PYTHON_UDF, USER_CODE, OTHER -> name;
     };
   }

@@ -52,6 +52,10 @@ final class StepParser {
         step.output = columns(list(lists, 1), step);
       }
       case UNION -> union(step);
+      case LATE_FETCH -> {
+        step.expressions = List.of(text.substring(text.indexOf("] by ") + 1));
+        step.output = concat(step.output, columns(list(lists, 0), step));
+      }
       case GENERATE, PYTHON_UDF -> {
         step.expressions = callsIn(text, step, lists);
         step.output = concat(step.output, columns(list(lists, lists.size() - 1), step));

@@ -3,6 +3,7 @@ package dev.atlatl.spark.advisor.report;
 import dev.atlatl.spark.advisor.cost.Shuffle;
 import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Column;
+import dev.atlatl.spark.advisor.plan.Counters;
 import dev.atlatl.spark.advisor.plan.Operator;
 import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Step;
@@ -169,6 +170,9 @@ public final class Drawing {
   private long bytes(Step step) {
     if (step.is(Operator.SHUFFLE)) {
       return step.exchangedBytes();
+    }
+    if (step.figure(Counters.FETCHED_BYTES) > 0) {
+      return step.figure(Counters.FETCHED_BYTES) + bytes(step.children().get(0));
     }
     return Math.round(step.rows() * step.output().stream().mapToDouble(this::bytes).sum());
   }

@@ -9,6 +9,7 @@ import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Secrets;
 import dev.atlatl.spark.advisor.plan.Step;
 import dev.atlatl.spark.advisor.plan.Workload;
+import dev.atlatl.spark.fetch.LateFetchReasons;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -63,7 +64,15 @@ public final class Estimator {
     Map<String, String> settings =
         new HashMap<>(CollectionConverters.asJava(spark.conf().getAll()));
     settings.keySet().retainAll(Query.SETTINGS);
-    Query query = new Query(0, "DataFrame", root, exchanges.stages(), settings, true, Map.of());
+    Query query =
+        new Query(
+            0,
+            "DataFrame",
+            root,
+            exchanges.stages(),
+            settings,
+            true,
+            LateFetchReasons.of(execution));
     Caches caches = new Caches();
     caches.count(query);
     return new Workload(

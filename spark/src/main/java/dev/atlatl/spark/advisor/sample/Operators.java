@@ -22,6 +22,9 @@ import org.apache.spark.sql.execution.window.WindowExecBase;
 
 /** Scales what an operator makes of a sample to what it would make of its whole input. */
 final class Operators {
+  /** A sample of row ids is small, but the values behind them need not be. */
+  private static final int MAX_FETCHED_ROWS = 200;
+
   private final Trial trial;
 
   Operators(Trial trial) {
@@ -38,6 +41,8 @@ final class Operators {
       return input.in(Math.min(input.partitions(), coalesce.numPartitions()));
     } else if (plan instanceof FilterExec) {
       return filter(plan, input);
+    } else if (plan.nodeName().equals("LateFetch") && input.rows().size() > MAX_FETCHED_ROWS) {
+      return apply(plan, List.of(input.with(input.spaced(MAX_FETCHED_ROWS), input.total())));
     }
     Optional<Reservoir.Draw> result = trial.run(plan, inputs);
     if (result.isEmpty()) {
