@@ -1,0 +1,77 @@
+package dev.atlatl.spark.join;
+
+import dev.atlatl.snapshot.Shard;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.unsafe.hash.Murmur3_x86_32;
+
+/** Runs of shards that each fit one task, and the tasks that search each run. */
+final class ShardGroups implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** The seed of Spark's hash partitioning. */
+  private static final int SEED = 42;
+
+  private final int[] groupOfShard;
+  private final int groups;
+  private final int tasksPerGroup;
+
+  /** For each task, a number that Spark hashes to that task's partition. */
+  private final int[] keys;
+
+  /** A group has at least one shard, however large that is. */
+  ShardGroups(List<Shard> shards, long maxBytes, int leastTasks) {
+    groupOfShard = new int[shards.size()];
+    int group = 0;
+    long bytes = 0;
+    for (Shard shard : shards) {
+      if (bytes > 0 && shard.bytes() > 0 && bytes + shard.bytes() > maxBytes) {
+        group++;
+        bytes = 0;
+      }
+      bytes += shard.bytes();
+      groupOfShard[shard.number()] = group;
+    }
+    groups = group + 1;
+    tasksPerGroup = (leastTasks + groups - 1) / groups;
+    keys = new int[groups * tasksPerGroup];
+    for (int key = 1, missing = keys.length; missing > 0; key++) {
+      int task = Math.floorMod(Murmur3_x86_32.hashInt(key, SEED), keys.length);
+      if (keys[task] == 0) {
+        keys[task] = key;
+        missing--;
+      }
+    }
+  }
+
+  int groups() {
+    return groups;
+  }
+
+  int tasks() {
+    return keys.length;
+  }
+
+  int groupOf(int shard) {
+    return groupOfShard[shard];
+  }
+
+  /** What to repartition by, so that each task gets the queries of one group. */
+  int keyOf(int group, long query) {
+    return keys[group * tasksPerGroup + Math.floorMod(query, tasksPerGroup)];
+  }
+
+  /** Cuts ascending shards into those of each group. */
+  List<int[]> split(int[] shards) {
+    List<int[]> parts = new ArrayList<>();
+    for (int from = 0, to = 0; from < shards.length; from = to) {
+      while (to < shards.length && groupOf(shards[to]) == groupOf(shards[from])) {
+        to++;
+      }
+      parts.add(Arrays.copyOfRange(shards, from, to));
+    }
+    return parts;
+  }
+}
