@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class OutputTest {
   private final StringWriter text = new StringWriter();
@@ -33,6 +34,19 @@ class OutputTest {
         .isEqualTo(
             "[9007199254740993,0.1,'NaN',0.00000010,'AQI=','1970-01-01T00:00:00Z',"
                 + "'2024-05-31T12:00:00',{'1':[true]},1500,null]");
+  }
+
+  @Test
+  @Timeout(30)
+  void aTerminalGetsABarAndThenALine() throws InterruptedException {
+    try (Progress progress = new Progress(new PrintWriter(text), true)) {
+      progress.update("Writing", 1, 4);
+      while (!text.toString().contains("25%")) {
+        Thread.sleep(10);
+      }
+      progress.finish();
+    }
+    assertThat(text.toString()).matches("(?s).*\\[KWriting +[\\d.]+ s\n");
   }
 
   @Test
