@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 public final class Calibration implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** How many test queries a build draws uniformly. */
+  /** The most test queries that a build draws uniformly. */
   public static final int QUERIES = 2000;
 
   /** An index of at most this many rows is always searched exactly. */
@@ -48,6 +48,12 @@ public final class Calibration implements Serializable {
 
   private final boolean ranksShards;
 
+  /**
+   * How many times more a fresh query misses than a test query. The copies of a row have drawn the
+   * index around it, so that their neighbours are easier to find.
+   */
+  private final double missFactor;
+
   public Calibration(
       SnapshotStore store, Manifest manifest, List<TestQuery> queries, Neighbours truth) {
     this.manifest = manifest;
@@ -65,6 +71,14 @@ public final class Calibration implements Serializable {
                       routes ? probesOf(query, planner) : new int[truth.shardsOf(query).length])
               .toArray(int[][]::new);
     }
+    missFactor =
+        Math.pow(
+            IntStream.range(0, queries.size())
+                .filter(query -> probeOf[query].length > 0)
+                .map(truth::twins)
+                .average()
+                .orElse(1),
+            0.75);
     int[] needed = Arrays.stream(probeOf).flatMapToInt(Arrays::stream).sorted().toArray();
     for (double target :
         DoubleStream.of(0.9, 0.95, 0.99, manifest.recallTarget())
@@ -72,7 +86,7 @@ public final class Calibration implements Serializable {
             .distinct()
             .sorted()
             .toArray()) {
-      double goal = goalFor(target, needed.length);
+      double goal = goalFor(1 - (1 - target) / missFactor, needed.length);
       List<Effort> ladder = backend.ladder(target);
       // Routing may lose half of what the search may miss, or all if the shards are scanned
       // exactly.
@@ -83,6 +97,11 @@ public final class Calibration implements Serializable {
               : manifest.shards().size();
       aims.add(new Aim(target, goal, probes, ladder));
     }
+  }
+
+  /** A small index is quick to search, so it takes a wider margin for a quicker build. */
+  public static int queriesFor(long rows) {
+    return rows <= EXACT_ROWS ? 0 : (int) Math.min(QUERIES, Math.max(300, rows / 20));
   }
 
   /** The shards that one task measures together. */
@@ -121,16 +140,20 @@ public final class Calibration implements Serializable {
       double exactly =
           (double) Arrays.stream(probed).filter(probe -> probe < aim.probes).count()
               / probed.length;
-      RecallLevel level = new RecallLevel(aim.target, exactly, aim.probes, null);
+      RecallLevel level = new RecallLevel(aim.target, fresh(exactly), aim.probes, null);
       for (int step = aim.ladder.size() - 1; step >= 0; step--) {
         double uniform = recall(tallies, index, step, false);
         if (uniform >= aim.goal && recall(tallies, index, step, true) >= aim.goal) {
-          level = new RecallLevel(aim.target, uniform, aim.probes, aim.ladder.get(step));
+          level = new RecallLevel(aim.target, fresh(uniform), aim.probes, aim.ladder.get(step));
         }
       }
       levels.add(level);
     }
     return levels;
+  }
+
+  private double fresh(double recall) {
+    return missFactor == 1 ? recall : 1 - (1 - recall) * missFactor;
   }
 
   private double recall(List<Tally> tallies, int aim, int step, boolean perContext) {

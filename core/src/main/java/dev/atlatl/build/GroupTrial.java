@@ -10,6 +10,7 @@ import dev.atlatl.shard.Searcher;
 import dev.atlatl.snapshot.Effort;
 import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.SnapshotStore;
+import dev.atlatl.vector.Distance;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -97,21 +98,19 @@ final class GroupTrial implements AutoCloseable {
     Scope scope = new Scope(context == null ? group : new int[] {shards[0]}, context, new int[0]);
     // A search across groups spreads its breadth over them, and the others' hits narrow its rerank.
     boolean partial = ranksShards && neighboursHere < shards.length;
-    Effort share =
-        partial
-            ? new Effort(effort.breadth() * neighboursHere / shards.length, effort.depth())
-            : effort;
-    List<Hit> hits =
+    int k = Effort.MEASURED_K + calibration.truth.twins(index);
+    double share = (partial ? (double) neighboursHere / shards.length : 1) / Effort.growthFor(k);
+    Effort scaled = new Effort(effort.breadth() * share, effort.depth());
+    float own = new Distance(schema.metric(), query.vector()).to(query.vector());
+    int found = 0;
+    for (Hit hit :
         searcher.search(
             new Request(
-                query.vector(),
-                Effort.MEASURED_K + 1,
-                share,
-                partial ? limit : Float.POSITIVE_INFINITY,
-                scope));
-    int found = 0;
-    for (Hit hit : hits) {
-      found += hit.distance() <= limit && !hit.id().equals(query.id()) ? 1 : 0;
+                query.vector(), k, scaled, partial ? limit : Float.POSITIVE_INFINITY, scope))) {
+      found +=
+          hit.distance() <= limit && !TestQuery.isTwin(hit.distance(), own, schema.metric())
+              ? 1
+              : 0;
     }
     return found;
   }

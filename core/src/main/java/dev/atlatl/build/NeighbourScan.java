@@ -114,13 +114,18 @@ final class NeighbourScan {
         return;
       }
     }
-    if (!query.id().equals(row.id())) {
-      neighbours.offer(index, distances[index].to(row.vector()), shard);
-      float farthest = neighbours.farthest(index);
-      limits[index] =
-          (schema.metric() == Metric.L2 ? farthest * farthest / 2 : farthest)
-              + ROUNDING * squaredLengths[index];
+    float distance = distances[index].to(row.vector());
+    if (TestQuery.isTwin(distance, distances[index].to(query.vector()), schema.metric())) {
+      neighbours.addTwin(index);
+    } else {
+      neighbours.offer(index, distance, shard);
     }
+    float farthest = neighbours.farthest(index);
+    float limit =
+        (schema.metric() == Metric.L2 ? farthest * farthest / 2 : farthest)
+            + ROUNDING * squaredLengths[index];
+    limits[index] =
+        neighbours.twins(index) > Neighbours.MAX_TWINS ? Float.NEGATIVE_INFINITY : limit;
   }
 
   private boolean isByProduct() {

@@ -2,6 +2,7 @@ package dev.atlatl.cells;
 
 import dev.atlatl.Entry;
 import dev.atlatl.Hit;
+import dev.atlatl.Metric;
 import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.shard.Request;
 import dev.atlatl.shard.Scope;
@@ -11,6 +12,7 @@ import dev.atlatl.snapshot.Effort;
 import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.ShardPool;
+import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.Matrix;
 import dev.atlatl.vector.Npy;
 import dev.atlatl.vector.Rotation;
@@ -44,7 +46,10 @@ final class CellsSearcher implements Searcher {
   @Override
   public List<Hit> search(Request request) {
     Effort effort = request.effort();
-    if (effort == null) {
+    // All products with a zero query tie, and the smallest ids may be anywhere.
+    if (effort == null
+        || (schema.metric() == Metric.DOT
+            && Kernels.ACTIVE.dot(request.vector(), request.vector()) == 0)) {
       return exact.search(request);
     }
     try (Probe probe = new Probe(this, request, effort)) {

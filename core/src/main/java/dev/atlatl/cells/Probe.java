@@ -54,7 +54,7 @@ final class Probe implements AutoCloseable {
     slack = (float) effort.depth() * SignCodes.DEVIATION;
     work = Workspace.cleared(index.schema.dim(), index.rotation.dim());
     Distance distance = new Distance(metric, request.vector());
-    queryLength = Math.max(distance.queryLength(), Float.MIN_NORMAL);
+    queryLength = distance.queryLength();
     index.rotation.apply(
         request.vector(), metric == Metric.L2 ? 1 : 1 / queryLength, work.rotated, work.rotating);
     nearest = new Nearest(request, distance, work.stored);

@@ -22,8 +22,15 @@ public final class Ranking {
   private int ready;
   private int batch;
 
+  /** The last limit that was found, for how many scores, and at which length. */
+  private float knownLimit;
+
+  private int knownCount;
+  private int knownLength;
+
   public void clear() {
     length = 0;
+    knownLength = -1;
     start(0);
   }
 
@@ -69,6 +76,13 @@ public final class Ranking {
 
   /** A limit that at least {@code count} of the scores, and not many more, stay within. */
   public float limitOf(int count) {
+    knownLimit = findLimit(count);
+    knownCount = count;
+    knownLength = length;
+    return knownLimit;
+  }
+
+  private float findLimit(int count) {
     // The count-th smallest of some group minima is such a limit, and far cheaper to find.
     int groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * 2L);
     if (groups > minima.length) {
@@ -96,7 +110,9 @@ public final class Ranking {
 
   private void sortNextBatch() {
     taken = 0;
-    float limit = batch >= length / 2 ? Float.MAX_VALUE : limitOf(batch);
+    boolean known = knownLength == length && knownCount >= batch;
+    float limit = known ? knownLimit : batch >= length / 2 ? Float.MAX_VALUE : findLimit(batch);
+    knownLength = -1;
     ready = KERNELS.collectAtMost(scores, length, limit, positions);
     batch = limit == Float.MAX_VALUE ? 0 : (int) Math.min(length, 2L * batch);
     if (ready > keys.length) {

@@ -108,7 +108,7 @@ public final class TestIndex {
                 () -> RoutingPlan.train(sharding, sharding.shards(), sample, census, schema, 1));
     List<TestQuery> tests =
         sample(rows.size() > Calibration.EXACT_ROWS ? queries : 0).stream()
-            .map(row -> new TestQuery(row.id(), row.vector(), values(row, context, schema), false))
+            .map(row -> new TestQuery(row.vector(), values(row, context, schema), false))
             .toList();
     List<Column> keys =
         sharding instanceof Sharding.Explicit explicit

@@ -17,6 +17,7 @@ import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.ShardOutput;
 import dev.atlatl.snapshot.SnapshotStore;
+import dev.atlatl.spark.source.LanceSource;
 import dev.atlatl.storage.StorageOptions;
 import dev.atlatl.vector.Matrix;
 import java.time.Instant;
@@ -61,7 +62,8 @@ final class Build {
         BuildRun run = BuildRun.begin(store, options.force);
         Steps steps = new Steps(rows.sparkSession().sparkContext(), options.progress);
         StableInput input = new StableInput(columns.rows())) {
-      return new Build(options, store, run, steps, input).build(columns.reader(), byKeys, null);
+      return new Build(options, store, run, steps, input)
+          .build(columns.reader(), byKeys, sourceOf(rows));
     } catch (Exception e) {
       // Spark wraps what a task throws, and callers tell our exceptions apart by their class.
       AtlatlException ours = ExceptionUtils.throwableOfType(e, AtlatlException.class);
@@ -196,6 +198,12 @@ final class Build {
       run.publish();
     }
     return options.publish;
+  }
+
+  private static Manifest.@Nullable Source sourceOf(Dataset<?> rows) {
+    return LanceSource.versionOf(rows)
+        .map(table -> new Manifest.Source(table.location().uri(), table.number()))
+        .orElse(null);
   }
 
   private static ShardSpec specOf(IndexSchema schema, BuildOptions options) {

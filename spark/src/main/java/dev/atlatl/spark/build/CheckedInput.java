@@ -69,12 +69,12 @@ record CheckedInput(RowReader reader, Survey survey) {
   /** Uniform ones; and on a CEL index, ones that favour no context for its size. */
   List<TestQuery> testQueries() {
     List<TestQuery> queries = new ArrayList<>();
-    if (survey.validRows <= Calibration.EXACT_ROWS) {
-      return queries;
-    }
+
     List<Keyed> rows = survey.sample.stream().map(Survey.Drawn::row).toList();
-    rows.stream().limit(Calibration.QUERIES).forEach(row -> queries.add(query(row, false)));
-    if (!reader.schema().context().isEmpty()) {
+    rows.stream()
+        .limit(Calibration.queriesFor(survey.validRows))
+        .forEach(row -> queries.add(query(row, false)));
+    if (!queries.isEmpty() && !reader.schema().context().isEmpty()) {
       Map<List<?>, Integer> seen = new HashMap<>();
       List<Map.Entry<Integer, Keyed>> turns = new ArrayList<>();
       rows.forEach(row -> turns.add(Map.entry(seen.merge(row.keys(), 1, Integer::sum), row)));
@@ -87,7 +87,7 @@ record CheckedInput(RowReader reader, Survey survey) {
   }
 
   private TestQuery query(Keyed row, boolean perContext) {
-    return new TestQuery(row.id(), row.vector(), reader.context(row), perContext);
+    return new TestQuery(row.vector(), reader.context(row), perContext);
   }
 
   private static void refuseBadRows(Survey survey, BuildOptions options) {

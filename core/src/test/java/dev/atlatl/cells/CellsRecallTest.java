@@ -1,0 +1,150 @@
+package dev.atlatl.cells;
+
+import static dev.atlatl.shard.Samples.ids;
+import static dev.atlatl.shard.Samples.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.atlatl.IndexReader;
+import dev.atlatl.Metric;
+import dev.atlatl.Query;
+import dev.atlatl.Sharding;
+import dev.atlatl.shard.Samples;
+import dev.atlatl.snapshot.Manifest;
+import dev.atlatl.testing.TestIndex;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Recall on fresh queries, with data large enough that a search skips most of it. */
+class CellsRecallTest {
+  private static final int ROWS = 30_000;
+
+  @TempDir Path index;
+  private final Random random = new Random(1);
+
+  @Test
+  void itHoldsForAnyKAndForQueriesUnlikeTheData() {
+    IntFunction<List<float[]>> data = clusters(48, 300, 1);
+    Manifest manifest = build(data.apply(ROWS), Metric.COSINE);
+    List<float[]> queries = data.apply(300);
+    assertThat(manifest.recallLevels().get(1).effort().breadth()).isLessThan(ROWS / 4.0);
+    assertThat(recall(queries, query -> query))
+        .isGreaterThan(0.945)
+        .isCloseTo(manifest.recall(), within(0.02));
+    assertThat(recall(queries, query -> query.recall(0.99))).isGreaterThan(0.985);
+    for (int k : new int[] {1, 100, 1000}) {
+      assertThat(recall(queries, query -> query.k(k))).as("k = " + k).isGreaterThan(0.94);
+    }
+    assertThat(recall(clusters(48, 300, 1).apply(300), query -> query)).isGreaterThan(0.9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {30, 100})
+  void itHoldsInTightClustersFarApart(int apart) {
+    IntFunction<List<float[]>> data = clusters(64, 40, apart);
+    Manifest manifest = build(data.apply(ROWS), Metric.L2);
+    assertThat(manifest.recallLevels().get(1).effort().breadth()).isLessThan(ROWS / 4.0);
+    assertThat(recall(data.apply(200), query -> query)).isGreaterThan(0.945);
+  }
+
+  @Test
+  void itHoldsForProductsWithLengthsThatSpanAHundredfold() {
+    IntFunction<List<float[]>> data = clusters(32, 100, 1);
+    List<float[]> vectors = data.apply(ROWS);
+    for (float[] vector : vectors) {
+      float length = (float) Math.pow(100, random.nextDouble());
+      IntStream.range(0, vector.length).forEach(i -> vector[i] *= length);
+    }
+    assertThat(build(vectors, Metric.DOT).recallLevels().get(1).effort().breadth())
+        .isLessThan(ROWS / 4.0);
+    assertThat(recall(data.apply(200), query -> query)).isGreaterThan(0.945);
+    assertThat(recall(List.of(new float[32]), query -> query)).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 385})
+  void itHoldsInOddDimensions(int dim) {
+    IntFunction<List<float[]>> data = clusters(dim, 50, 2);
+    build(data.apply(6000), Metric.L2);
+    assertThat(recall(data.apply(200), query -> query)).isGreaterThan(0.94);
+  }
+
+  @ParameterizedTest
+  @ValueSource(floats = {-128, 0, 0.5f})
+  void vectorsThatFitInBytesComeBackUnchangedFromLessRoom(float lowest) {
+    List<float[]> vectors = clusters(101, 1, 0).apply(1500);
+    vectors.forEach(
+        vector ->
+            IntStream.range(0, 101)
+                .forEach(i -> vector[i] = (int) lowest + (float) random.nextInt(256)));
+    vectors.get(1400)[0] = lowest;
+    long bytes =
+        TestIndex.of(rows(vectors))
+            .payload(Samples.N)
+            .sharding(Sharding.cluster(1))
+            .publish(index)
+            .shards()
+            .get(0)
+            .bytes();
+    assertThat(bytes < 1500 * 101 * Float.BYTES / 2).isEqualTo(lowest != 0.5f);
+    try (IndexReader reader = IndexReader.open(index)) {
+      IntStream.range(0, 1500)
+          .forEach(
+              n ->
+                  assertThat(reader.lookup(-n).orElseThrow().vector())
+                      .containsExactly(vectors.get(n)));
+    }
+  }
+
+  private Manifest build(List<float[]> vectors, Metric metric) {
+    return TestIndex.of(rows(vectors))
+        .payload(Samples.N)
+        .metric(metric)
+        .sharding(Sharding.cluster(3))
+        .queries(1000)
+        .publish(index);
+  }
+
+  /** Draws points around new centres that lie this many cluster widths apart. */
+  private IntFunction<List<float[]>> clusters(int dim, int count, double apart) {
+    double[] centres =
+        random.doubles((long) dim * count).map(unused -> random.nextGaussian() * apart).toArray();
+    return points ->
+        random
+            .ints(points, 0, count)
+            .mapToObj(
+                cluster -> {
+                  float[] vector = new float[dim];
+                  for (int i = 0; i < dim; i++) {
+                    vector[i] = (float) (centres[cluster * dim + i] + random.nextGaussian());
+                  }
+                  return vector;
+                })
+            .toList();
+  }
+
+  /** Against the exact search, which the backend contract checks against plain arithmetic. */
+  private double recall(List<float[]> queries, UnaryOperator<Query> settings) {
+    try (IndexReader reader = IndexReader.open(index)) {
+      return queries.stream()
+          .mapToDouble(
+              vector -> {
+                Query query = settings.apply(Query.nearest(vector).payload());
+                var truth = new HashSet<>(ids(reader.search(query.exact())));
+                return (double) ids(reader.search(query)).stream().filter(truth::contains).count()
+                    / truth.size();
+              })
+          .average()
+          .orElseThrow();
+    }
+  }
+}
