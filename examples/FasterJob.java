@@ -25,7 +25,7 @@ public final class FasterJob {
     SparkSession spark =
         SparkSession.builder().master("local[2]").appName("faster-job").getOrCreate();
     spark.sparkContext().setLogLevel("ERROR");
-    run(spark, Path.of(args.length > 0 ? args[0] : "faster-job"), 500_000);
+    run(spark, Path.of(args.length > 0 ? args[0] : "faster-job"), 200_000);
     spark.stop();
   }
 

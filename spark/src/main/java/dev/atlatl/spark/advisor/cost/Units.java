@@ -7,8 +7,8 @@ import org.apache.spark.util.Utils;
 public final class Units {
   private Units() {}
 
-  public static String bytes(double bytes) {
-    return Utils.bytesToString(Math.round(bytes));
+  public static String bytes(long bytes) {
+    return Utils.bytesToString(bytes);
   }
 
   public static String time(long millis) {

@@ -44,7 +44,7 @@ final class CacheSpill {
       // Spark uses 60% of the heap for storage and execution.
       fix =
           "--conf spark.executor.memory=...  # %s more over all executors"
-              .formatted(Units.bytes(bytes / 0.6));
+              .formatted(Units.bytes(Math.round(bytes / 0.6)));
     }
     return new Finding(Kind.CACHE_SPILL, message, fix, bytes, 0, List.of(overflow.query()));
   }

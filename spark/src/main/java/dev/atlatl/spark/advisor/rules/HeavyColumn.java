@@ -40,7 +40,7 @@ final class HeavyColumn {
                   "%s, at %s a row, and the %s never reads %s. %s"
                       .formatted(
                           cargo.describe(),
-                          Units.bytes(cargo.valueBytes()),
+                          Units.bytes(Math.round(cargo.valueBytes())),
                           shuffle.operation(),
                           cargo.columns().size() == 1 ? "it" : "them",
                           remedy.text());

@@ -37,7 +37,7 @@ public final class Estimator {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Operators operators = new Operators(new Trial(notes));
   private final Exchanges exchanges;
-  private final Map<SparkPlan, Sample> samples = new IdentityHashMap<>();
+  private final IdentityHashMap<SparkPlan, Sample> samples = new IdentityHashMap<>();
   private final Map<SparkPlan, SparkPlan> exchangesByMeaning = new HashMap<>();
   private final Map<Long, SparkPlanInfo> reuses = new HashMap<>();
 

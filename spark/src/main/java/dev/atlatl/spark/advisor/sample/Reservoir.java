@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.util.Utils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -50,12 +50,12 @@ final class Reservoir {
     JavaRDD<byte[]> results =
         rdd.mapPartitionsWithIndex(
             (index, rows) ->
-                List.of(SerializationUtils.serialize(read(index, rows, schema, maxBytes)))
+                List.of(Utils.serialize(read(index, rows, schema, maxBytes)))
                     .iterator(),
             false);
     return merge(
         Arrays.stream(results.collectPartitions(chosen))
-            .map(result -> SerializationUtils.<Part>deserialize(result.get(0)))
+            .map(result -> Utils.<Part>deserialize(result.get(0), Part.class.getClassLoader()))
             .toList());
   }
 

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.sample;
 
+import org.apache.spark.broadcast.Broadcast;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -25,9 +26,10 @@ final class SampleExec extends SparkPlan {
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return JavaSparkContext.fromSparkContext(sparkContext())
-        .parallelize(new ArrayList<InternalRow>(rows), 1)
-        .rdd();
+    JavaSparkContext context = JavaSparkContext.fromSparkContext(sparkContext());
+    // The rows are too large to travel inside a task.
+    Broadcast<List<InternalRow>> shared = context.broadcast(new ArrayList<>(rows));
+    return context.parallelize(List.of(0), 1).flatMap(task -> shared.value().iterator()).rdd();
   }
 
   @Override
