@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.apache.spark.util.Utils;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.Utils;
 
 /**
  * Draws a uniform sample from some partitions and counts their rows. Each row gets a random ticket,
@@ -50,8 +50,7 @@ final class Reservoir {
     JavaRDD<byte[]> results =
         rdd.mapPartitionsWithIndex(
             (index, rows) ->
-                List.of(Utils.serialize(read(index, rows, schema, maxBytes)))
-                    .iterator(),
+                List.of(Utils.serialize(read(index, rows, schema, maxBytes))).iterator(),
             false);
     return merge(
         Arrays.stream(results.collectPartitions(chosen))
