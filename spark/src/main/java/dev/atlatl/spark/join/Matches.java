@@ -43,7 +43,8 @@ record Matches(ColumnType id, List<Column> payload) implements Serializable {
       for (int at = 0; at < payload.size(); at++) {
         Column column = payload.get(at);
         row.update(
-            FIRST_PAYLOAD + at, JavaValues.toSpark(hit.payload().get(column.name()), column.type()));
+            FIRST_PAYLOAD + at,
+            JavaValues.toSpark(hit.payload().get(column.name()), column.type()));
       }
       rows[i] = row;
     }

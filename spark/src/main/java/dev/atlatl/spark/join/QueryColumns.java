@@ -43,12 +43,14 @@ final class QueryColumns {
     vector = NamedColumn.resolve(queries, options.vector);
     vectors = new VectorReader(vector.type(), vector.name());
     self = options.self == null ? null : NamedColumn.resolve(queries, options.self);
-    if (self != null && !(self.type() instanceof IntegralType || self.type() instanceof StringType)) {
+    if (self != null
+        && !(self.type() instanceof IntegralType || self.type() instanceof StringType)) {
       throw new ConfigValidationException(
           "The id column '%s' holds %s. Cast it to bigint or string."
               .formatted(self.name(), self.type().simpleString()));
     }
-    options.context.forEach((name, column) -> context.put(name, NamedColumn.resolve(queries, column)));
+    options.context.forEach(
+        (name, column) -> context.put(name, NamedColumn.resolve(queries, column)));
   }
 
   Bound bind(PinnedIndex index, Query given) {

@@ -72,7 +72,8 @@ final class Route extends IndexFunction {
   private static int[] shardsOf(OpenSnapshot index, Query query) {
     int[] likeliest =
         index.planner().plan(query, Objects.requireNonNull(query.getVector())).scope().shards();
-    long rows = Arrays.stream(likeliest).mapToLong(n -> index.manifest().shards().get(n).rows()).sum();
+    long rows =
+        Arrays.stream(likeliest).mapToLong(n -> index.manifest().shards().get(n).rows()).sum();
     boolean tooFew = rows <= query.getK() && query.getProbes() == 0;
     return Arrays.stream(tooFew ? index.planner().scopeOf(query).shards() : likeliest)
         .sorted()

@@ -1,0 +1,106 @@
+package dev.atlatl.spark.join;
+
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** Runs an {@link IndexedNearest}. Its index is built when it runs, not when it is explained. */
+public final class IndexedNearestExec extends SparkPlan {
+  private static final long serialVersionUID = 1;
+
+  private final SparkPlan left;
+  private final SparkPlan right;
+  private final Attribute leftVector;
+  private final Attribute rightVector;
+  private final IndexedNearest.Spec spec;
+
+  static final class Strategy extends SparkStrategy {
+    @Override
+    public Seq<SparkPlan> apply(LogicalPlan plan) {
+      return Plans.seq(
+          plan instanceof IndexedNearest join
+              ? List.of(
+                  new IndexedNearestExec(
+                      planLater(join.left),
+                      planLater(join.right),
+                      join.leftVector,
+                      join.rightVector,
+                      join.spec))
+              : List.of());
+    }
+  }
+
+  /** Spark copies nodes through this constructor. */
+  public IndexedNearestExec(
+      SparkPlan left,
+      SparkPlan right,
+      Attribute leftVector,
+      Attribute rightVector,
+      IndexedNearest.Spec spec) {
+    this.left = left;
+    this.right = right;
+    this.leftVector = leftVector;
+    this.rightVector = rightVector;
+    this.spec = spec;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return new NearestBy(
+            session(), Side.of(left, leftVector), Side.of(right, rightVector), spec, schema())
+        .run();
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return IndexedNearest.joined(
+        IndexedNearest.without(leftVector, left.output()),
+        IndexedNearest.without(rightVector, right.output()));
+  }
+
+  @Override
+  public Seq<SparkPlan> children() {
+    return Plans.seq(List.of(left, right));
+  }
+
+  @Override
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+    return new IndexedNearestExec(children.head(), children.last(), leftVector, rightVector, spec);
+  }
+
+  private List<Object> arguments() {
+    return List.of(left, right, leftVector, rightVector, spec);
+  }
+
+  @Override
+  public Object productElement(int position) {
+    return arguments().get(position);
+  }
+
+  @Override
+  public int productArity() {
+    return arguments().size();
+  }
+
+  @Override
+  public boolean canEqual(Object other) {
+    return other instanceof IndexedNearestExec;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof IndexedNearestExec join && arguments().equals(join.arguments());
+  }
+
+  @Override
+  public int hashCode() {
+    return arguments().hashCode();
+  }
+}
