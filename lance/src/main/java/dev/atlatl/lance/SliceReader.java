@@ -13,7 +13,7 @@ import org.lance.ipc.ScanOptions;
 
 /** Reads slices of a table in order, in batches that are cut by bytes. */
 public final class SliceReader implements AutoCloseable {
-  private static final long BATCH_BYTES = Long.getLong("batch", 1 << 20);
+  private static final long BATCH_BYTES = 1 << 20;
   private static final int BATCH_ROWS = 8192;
 
   // Lance reads ahead as far as a call goes. That hides an object store's latency, but from a

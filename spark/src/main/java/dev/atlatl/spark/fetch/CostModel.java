@@ -144,7 +144,7 @@ final class CostModel {
     return moves(node) ? input * SHUFFLE_BYTE : 0;
   }
 
-  private static boolean isBroadcast(Join join) {
+  static boolean isBroadcast(Join join) {
     String hint = join.hint().toString();
     long threshold = SQLConf.get().autoBroadcastJoinThreshold();
     return hint.contains("broadcast")

@@ -1,5 +1,13 @@
 package dev.atlatl.spark.fetch;
 
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import dev.atlatl.spark.source.LanceScan;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
+
 import static dev.atlatl.spark.fetch.Catalyst.list;
 import static dev.atlatl.spark.fetch.Catalyst.seq;
 
@@ -70,8 +78,26 @@ record Deferral(ScanSite site, int level, List<ColumnPath> paths) {
     Attribute address = read.stream().filter(Deferral::isAddress).findFirst().orElseThrow();
     List<NamedExpression> results = new ArrayList<>(kept);
     results.add(Catalyst.alias(address, ADDRESS));
-    return Catalyst.project(
-        results, Catalyst.withScan(site.relation(), site.scan().withColumns(schema(read)), read));
+    LanceScan scan = site.scan().withColumns(schema(read));
+    return Catalyst.project(results, Catalyst.withScan(site.relation(), shufflesFirst() ? scan.withFittingTasks() : scan, read));
+  }
+
+  /** Whether the rows are shuffled by a key before the fetch or anything else sees their partition. */
+  private boolean shufflesFirst() {
+    for (int at = 1; at <= level; at++) {
+      LogicalPlan node = site.node(at);
+      if (!list(node.expressions()).stream().allMatch(Expression::deterministic)) {
+        return false;
+      } else if (!(node instanceof Project || node instanceof Filter)) {
+        return TopN.isSorted(node)
+                || node instanceof RepartitionByExpression
+                || node instanceof Window
+                || node instanceof WindowGroupLimit
+                || node instanceof Aggregate
+                || (node instanceof Join join && join.condition().isDefined() && !CostModel.isBroadcast(join));
+}
+    }
+    return false;
   }
 
   private static boolean isAddress(Attribute column) {

@@ -84,6 +84,12 @@ public record LanceScan(
     return new LanceScan(version, columns, filters, limit, tasks, plannedRowBytes);
   }
 
+  /** The same scan in tasks that fit its columns, for where nothing depends on its partitions. */
+  public LanceScan withFittingTasks() {
+    LanceScan fitted = plan(version, readSchema, filters, limit);
+    return new LanceScan(version, readSchema, fitted.filters, limit, fitted.tasks, plannedRowBytes);
+  }
+
   /** The columns by which Lance itself drops rows. */
   public Set<String> filteredColumns() {
     return filters.stream()

@@ -1,6 +1,11 @@
 package dev.atlatl.spark.source;
 
-import dev.atlatl.ConfigValidationException;
+import java.util.ArrayList;
+import java.util.Map;
+
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import  dev.atlatl.ConfigValidationException;
 import dev.atlatl.lance.Blobs;
 import dev.atlatl.lance.TableLocation;
 import dev.atlatl.lance.TableVersion;
@@ -91,7 +96,21 @@ final class SinkTable implements SupportsWrite {
     for (String name : options.blobColumns()) {
       mark(fields, name, "binary", metadata -> metadata.putString(Blobs.ENCODING_KEY, "true"));
     }
-    return ArrowTypes.toArrow(new StructType(fields));
+    List<Field> stored = ArrowTypes.toArrow(new StructType(fields)).getFields();
+    return new Schema(options.compress() ? stored : uncompressed(stored));
+  }
+
+  private static List<Field> uncompressed(List<Field> fields) {
+    List<Field> plain = new ArrayList<>();
+    for (Field field : fields) {
+      ArrowType type = field.getType();
+      FieldType marked =
+          type instanceof ArrowType.Utf8 || type instanceof ArrowType.Binary
+              ? new FieldType(field.isNullable(), type, null, Map.of("lance-encoding:compression", "none"))
+              : field.getFieldType();
+      plain.add(new Field(field.getName(), marked, uncompressed(field.getChildren())));
+    }
+    return plain;
   }
 
   private static void mark(

@@ -22,7 +22,7 @@ final class SourceOptions {
           "version",
           "tag",
           "stableRowIds",
-          "maxRowsPerFile",
+          "maxRowsPerFile", "compress",
           "vectorColumns",
           "blobColumns");
   private static final int DEFAULT_ROWS_PER_FILE = 1 << 20;
@@ -76,9 +76,18 @@ final class SourceOptions {
   }
 
   Optional<Boolean> stableRowIds() {
-    String value = options.get("stableRowIds");
+    return flag("stableRowIds");
+  }
+
+  /** Off by default: Lance reads compressed text at a third of the speed, and writes it at a fifth. */
+  boolean compress() {
+    return flag("compress").orElse(false);
+  }
+
+  private Optional<Boolean> flag(String key) {
+    String value = options.get(key);
     if (value != null && !value.matches("(?i)true|false")) {
-      throw new ConfigValidationException("stableRowIds must be true or false, not " + value + ".");
+      throw new ConfigValidationException(key + " must be true or false, not " + value + ".");
     }
     return Optional.ofNullable(value).map(Boolean::valueOf);
   }
