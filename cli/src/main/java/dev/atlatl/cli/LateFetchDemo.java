@@ -51,7 +51,8 @@ final class LateFetchDemo {
       query.run(); // The first run is mostly the JVM warming up.
       Measured measured = Measured.run(spark, query);
       Bytes shuffled = new Bytes(measured.shuffleBytes());
-      say.accept(format("  late fetch %-4s  %9s shuffled  %.2f s", mode, shuffled, measured.seconds()));
+      say.accept(
+          format("  late fetch %-4s  %9s shuffled  %.2f s", mode, shuffled, measured.seconds()));
       figures.put(mode, Json.object("shuffle_bytes", shuffled, "seconds", measured.seconds()));
     }
     return figures;

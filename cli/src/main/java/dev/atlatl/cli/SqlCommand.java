@@ -5,7 +5,6 @@ import dev.atlatl.cli.output.Json;
 import dev.atlatl.cli.output.Progress;
 import dev.atlatl.cli.table.SparkValues;
 import dev.atlatl.cli.table.Tables;
-import dev.atlatl.spark.advisor.Advice;
 import dev.atlatl.spark.advisor.Advisor;
 import dev.atlatl.spark.advisor.Recording;
 import java.io.IOException;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Spliterators;
 import java.util.stream.StreamSupport;
@@ -108,7 +106,8 @@ final class SqlCommand extends BaseCommand {
         } else {
           write(session, files, out, progress);
         }
-        if (report != null && recording != null) { recording.advice().writeHtml(report);
+        if (report != null && recording != null) {
+          recording.advice().writeHtml(report);
           err().println("Wrote " + report);
         }
       }
@@ -145,7 +144,8 @@ final class SqlCommand extends BaseCommand {
   private void write(SparkSession session, Tables files, String path, Progress progress)
       throws IOException {
     SaveMode saveMode = (mode == null ? Mode.ERROR : mode).saveMode;
-    Measured measured = Measured.run(session, () -> files.write(session.sql(query), path, saveMode));
+    Measured measured =
+        Measured.run(session, () -> files.write(session.sql(query), path, saveMode));
     progress.finish();
     output()
         .object(

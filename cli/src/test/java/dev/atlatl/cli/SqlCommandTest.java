@@ -19,7 +19,8 @@ class SqlCommandTest {
 
   @BeforeAll
   static void writePages() {
-    String rows = "SELECT id, array_join(transform(sequence(1, 64), i -> md5(string(id * 99 + i))), '') html FROM range(200)";
+    String rows =
+        "SELECT id, array_join(transform(sequence(1, 64), i -> md5(string(id * 99 + i))), '') html FROM range(200)";
     JsonNode written = Cli.ok("sql", rows, "--out", pages(), "--format", "json").json();
     assertThat(written.get("rows").asLong()).isEqualTo(200);
   }
@@ -29,10 +30,13 @@ class SqlCommandTest {
     Path labels = Files.writeString(folder.resolve("labels.csv"), "id,label\n7,a\n3,b\n");
     String query = "SELECT id, label, length(html) n FROM p JOIN l USING (id) ORDER BY id";
 
-    var result = Cli.ok("sql", query, "--table", "p=" + pages(), "--table", "l=" + labels, "--format", "jsonl");
+    var result =
+        Cli.ok(
+            "sql", query, "--table", "p=" + pages(), "--table", "l=" + labels, "--format", "jsonl");
 
     assertThat(result.out().lines())
-        .containsExactly("{\"id\":3,\"label\":\"b\",\"n\":2048}", "{\"id\":7,\"label\":\"a\",\"n\":2048}");
+        .containsExactly(
+            "{\"id\":3,\"label\":\"b\",\"n\":2048}", "{\"id\":7,\"label\":\"a\",\"n\":2048}");
   }
 
   @Test
@@ -43,7 +47,8 @@ class SqlCommandTest {
     assertThat(carried.get("rows").asLong()).isEqualTo(200);
     assertThat(late.get("rows").asLong()).isEqualTo(200);
     assertThat(late.get("seconds").asDouble()).isPositive();
-    assertThat(late.get("shuffle_bytes").asLong()).isBetween(1L, carried.get("shuffle_bytes").asLong() / 50);
+    assertThat(late.get("shuffle_bytes").asLong())
+        .isBetween(1L, carried.get("shuffle_bytes").asLong() / 50);
     assertThat(folder.resolve("off.html")).content().contains("<html");
   }
 
@@ -65,15 +70,25 @@ class SqlCommandTest {
 
     assertThat(Cli.run("sql", "SELECT 2 a", "--out", out).err()).contains("--mode");
     Cli.ok("sql", "SELECT 3 a", "--out", out, "--mode", "append");
-    Cli.ok("sql", "SELECT sum(a) b FROM t", "--table", "t=" + out, "--out", out, "--mode", "overwrite");
+    Cli.ok(
+        "sql",
+        "SELECT sum(a) b FROM t",
+        "--table",
+        "t=" + out,
+        "--out",
+        out,
+        "--mode",
+        "overwrite");
 
-    assertThat(Cli.ok("sql", "FROM t", "--table", "t=" + out, "--format", "jsonl").out()).isEqualTo("{\"b\":4}\n");
+    assertThat(Cli.ok("sql", "FROM t", "--table", "t=" + out, "--format", "jsonl").out())
+        .isEqualTo("{\"b\":4}\n");
   }
 
   @Test
   void refusesWrongCalls() {
     assertThat(Cli.run("sql", "SELECT 1", "--table", pages()).err()).contains("NAME=PATH");
     assertThat(Cli.run("sql", "SELECT 1", "--mode", "append").exit()).isEqualTo(2);
-    assertThat(Cli.run("sql", "SELECT nothing FROM p", "--table", "p=" + pages()).exit()).isEqualTo(2);
+    assertThat(Cli.run("sql", "SELECT nothing FROM p", "--table", "p=" + pages()).exit())
+        .isEqualTo(2);
   }
 }

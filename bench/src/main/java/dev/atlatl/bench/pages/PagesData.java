@@ -13,11 +13,13 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 
-/** 1 GB of pages of one size, made on first use. The HTML is random text, which barely compresses. */
+/**
+ * 1 GB of pages of one size, made on first use. The HTML is random text, which barely compresses.
+ */
 record PagesData(SparkSession spark, Path cache, int valueBytes) {
   private static final long TABLE_BYTES = 1 << 30;
   private static final int FILES = 4;
-private static final boolean COMPRESS = Boolean.getBoolean("compress");
+  private static final boolean COMPRESS = Boolean.getBoolean("compress");
 
   String lancePath() {
     Path path = cache.resolve("pages-" + valueBytes + (COMPRESS ? "-compressed" : "") + ".lance");
@@ -37,7 +39,8 @@ private static final boolean COMPRESS = Boolean.getBoolean("compress");
 
   /** A label for every twentieth page, at random. */
   Dataset<Row> labels() {
-    return parquet("labels", ids().where("pmod(hash(id), 20) = 0").selectExpr("id", "id % 3 label"));
+    return parquet(
+        "labels", ids().where("pmod(hash(id), 20) = 0").selectExpr("id", "id % 3 label"));
   }
 
   private Dataset<Row> parquet(String name, Dataset<Row> rows) {

@@ -1,27 +1,26 @@
 package dev.atlatl.spark.fetch;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
-import dev.atlatl.spark.source.LanceScan;
-import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
-import org.apache.spark.sql.catalyst.plans.logical.Window;
-import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
-
 import static dev.atlatl.spark.fetch.Catalyst.list;
 import static dev.atlatl.spark.fetch.Catalyst.seq;
 
 import dev.atlatl.lance.BatchLimits;
 import dev.atlatl.lance.RowAddress;
 import dev.atlatl.lance.TableVersion;
+import dev.atlatl.spark.source.LanceScan;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
@@ -79,10 +78,14 @@ record Deferral(ScanSite site, int level, List<ColumnPath> paths) {
     List<NamedExpression> results = new ArrayList<>(kept);
     results.add(Catalyst.alias(address, ADDRESS));
     LanceScan scan = site.scan().withColumns(schema(read));
-    return Catalyst.project(results, Catalyst.withScan(site.relation(), shufflesFirst() ? scan.withFittingTasks() : scan, read));
+    return Catalyst.project(
+        results,
+        Catalyst.withScan(site.relation(), shufflesFirst() ? scan.withFittingTasks() : scan, read));
   }
 
-  /** Whether the rows are shuffled by a key before the fetch or anything else sees their partition. */
+  /**
+   * Whether the rows are shuffled by a key before the fetch or anything else sees their partition.
+   */
   private boolean shufflesFirst() {
     for (int at = 1; at <= level; at++) {
       LogicalPlan node = site.node(at);
@@ -90,12 +93,14 @@ record Deferral(ScanSite site, int level, List<ColumnPath> paths) {
         return false;
       } else if (!(node instanceof Project || node instanceof Filter)) {
         return TopN.isSorted(node)
-                || node instanceof RepartitionByExpression
-                || node instanceof Window
-                || node instanceof WindowGroupLimit
-                || node instanceof Aggregate
-                || (node instanceof Join join && join.condition().isDefined() && !CostModel.isBroadcast(join));
-}
+            || node instanceof RepartitionByExpression
+            || node instanceof Window
+            || node instanceof WindowGroupLimit
+            || node instanceof Aggregate
+            || (node instanceof Join join
+                && join.condition().isDefined()
+                && !CostModel.isBroadcast(join));
+      }
     }
     return false;
   }

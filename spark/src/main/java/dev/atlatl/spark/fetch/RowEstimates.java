@@ -54,7 +54,7 @@ final class RowEstimates {
   }
 
   private static double capped(LogicalPlan node, double rows) {
-    return node.maxRows().isDefined() ? Math.min(rows, (Long) node.maxRows().get()) : rows;
+    return node.maxRows().isDefined() ? Math.min(rows, ((Long) node.maxRows().get()).doubleValue()) : rows;
   }
 
   double at(int level) {
@@ -153,6 +153,6 @@ final class RowEstimates {
       }
       product *= site.statistics().distinctValues(column.get().name());
     }
-    return OptionalDouble.of(Math.max(1, Math.min(product, site.statistics().rows())));
+    return OptionalDouble.of(Math.max(1, Math.min(product, (double) site.statistics().rows())));
   }
 }

@@ -1,20 +1,19 @@
 package dev.atlatl.spark.source;
 
-import java.util.ArrayList;
-import java.util.Map;
-
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.FieldType;
-import  dev.atlatl.ConfigValidationException;
+import dev.atlatl.ConfigValidationException;
 import dev.atlatl.lance.Blobs;
 import dev.atlatl.lance.TableLocation;
 import dev.atlatl.lance.TableVersion;
 import dev.atlatl.lance.TableWrite;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.connector.catalog.SupportsWrite;
@@ -106,7 +105,8 @@ final class SinkTable implements SupportsWrite {
       ArrowType type = field.getType();
       FieldType marked =
           type instanceof ArrowType.Utf8 || type instanceof ArrowType.Binary
-              ? new FieldType(field.isNullable(), type, null, Map.of("lance-encoding:compression", "none"))
+              ? new FieldType(
+                  field.isNullable(), type, null, Map.of("lance-encoding:compression", "none"))
               : field.getFieldType();
       plain.add(new Field(field.getName(), marked, uncompressed(field.getChildren())));
     }

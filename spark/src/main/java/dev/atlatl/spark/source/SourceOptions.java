@@ -22,7 +22,8 @@ final class SourceOptions {
           "version",
           "tag",
           "stableRowIds",
-          "maxRowsPerFile", "compress",
+          "maxRowsPerFile",
+          "compress",
           "vectorColumns",
           "blobColumns");
   private static final int DEFAULT_ROWS_PER_FILE = 1 << 20;
@@ -67,7 +68,7 @@ final class SourceOptions {
       return location().tag(options.get("tag"));
     }
     return namesVersion()
-        ? location().version(positive("version", options.get("version")))
+        ? location().version(positive("version", options.getOrDefault("version", "")))
         : location().latest();
   }
 
@@ -79,7 +80,9 @@ final class SourceOptions {
     return flag("stableRowIds");
   }
 
-  /** Off by default: Lance reads compressed text at a third of the speed, and writes it at a fifth. */
+  /**
+   * Off by default: Lance reads compressed text at a third of the speed, and writes it at a fifth.
+   */
   boolean compress() {
     return flag("compress").orElse(false);
   }

@@ -1,12 +1,12 @@
 package dev.atlatl.spark.source;
 
-import org.apache.spark.TaskContext;
-import org.apache.spark.executor.OutputMetrics;
-import  dev.atlatl.lance.FragmentWriter;
+import dev.atlatl.lance.FragmentWriter;
 import dev.atlatl.lance.Memory;
 import dev.atlatl.lance.TableWrite;
 import java.util.List;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.spark.TaskContext;
+import org.apache.spark.executor.OutputMetrics;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.DataWriter;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -52,9 +52,9 @@ final class TaskWriter implements DataWriter<InternalRow> {
     }
     batch.setRowCount(rows);
     writer.write(batch);
-OutputMetrics written = TaskContext.get().taskMetrics().outputMetrics();
-written.setRecordsWritten(written.recordsWritten() + rows);
-written.setBytesWritten(written.bytesWritten() + bytes);
+    OutputMetrics written = TaskContext.get().taskMetrics().outputMetrics();
+    written.setRecordsWritten(written.recordsWritten() + rows);
+    written.setBytesWritten(written.bytesWritten() + bytes);
     rows = 0;
     bytes = 0;
   }

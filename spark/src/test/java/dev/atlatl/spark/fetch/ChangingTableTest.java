@@ -58,7 +58,7 @@ class ChangingTableTest {
   }
 
   /** The average size would allow 512 rows at once, and the first rows that come are tiny. */
-@ParameterizedTest
+  @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void cutsBatchesByBytesWhenFewValuesAreHuge(boolean stable) {
     int huge = 200;

@@ -102,13 +102,15 @@ class LanceWriteTest {
 
   @Test
   void compressesTextOnlyWhenAsked() {
-    Dataset<Row> rows = spark.range(0, 2000, 1, 1).selectExpr("repeat(concat('row ', id), 40) text");
+    Dataset<Row> rows =
+        spark.range(0, 2000, 1, 1).selectExpr("repeat(concat('row ', id), 40) text");
     writer(rows).save(uri());
     long plain = latest().open().fragments().get(0).getFiles().get(0).getFileSizeBytes();
 
     writer(rows).option("compress", true).mode("overwrite").save(uri());
 
-    assertThat(latest().open().fragments().get(0).getFiles().get(0).getFileSizeBytes()).isLessThan(plain * 3 / 4);
+    assertThat(latest().open().fragments().get(0).getFiles().get(0).getFileSizeBytes())
+        .isLessThan(plain * 3 / 4);
     assertThat(json(load(spark, uri()))).isEqualTo(json(rows));
   }
 
