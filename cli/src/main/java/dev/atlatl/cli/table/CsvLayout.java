@@ -83,7 +83,7 @@ record CsvLayout(TableFile file, char delimiter, int titles, List<String> header
   Stream<List<String>> rows() throws IOException {
     return CsvRecords.of(file, delimiter)
         .skip(titles + 1L)
-        .filter(line -> !line.cells().equals(header)) // left by joining files
+        .filter(line -> header.size() == 1 || !line.cells().equals(header)) // from joined files
         .map(this::padded);
   }
 

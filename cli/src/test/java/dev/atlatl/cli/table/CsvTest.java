@@ -83,6 +83,11 @@ class CsvTest {
   }
 
   @Test
+  void aListOfWordsMayHoldItsOwnHeader() throws IOException {
+    assertThat(rows("word\na\nword\n")).isEqualTo("[{'word':'a'},{'word':'word'}]");
+  }
+
+  @Test
   void keepsQuotesAndLineBreaksInCells() throws IOException {
     assertThat(read("id,t\n#1,\" a \"\"b\"\"\nc\\\"\n", UTF_8).first().mkString("|"))
         .isEqualTo("#1| a \"b\"\nc\\");
