@@ -21,6 +21,8 @@ Vectors = NDArray[np.float32]
 CACHE = Path(os.environ.get("ATLATL_BENCH_CACHE", Path.home() / ".cache/atlatl-bench"))
 QUERIES = 2000
 TRUE_NEIGHBOURS = 100
+# Filters keep the rows whose bucket is under one of these, out of 1,000.
+BUCKETS = (1, 10, 100, 500)
 
 
 @dataclass
@@ -111,14 +113,14 @@ SOURCES: dict[str, Callable[[], Source]] = {
 }
 
 
-def true_neighbours(base: Vectors, queries: Vectors) -> NDArray[np.int64]:
+def true_neighbours(base: Vectors, queries: Vectors, k: int) -> NDArray[np.int64]:
     """Brute force in doubles. The cosine sets have unit length, so L2 ranks them too."""
     wide = base.astype(np.float64)
     half_norms = (wide * wide).sum(axis=1) / 2
     found = []
     for some in np.array_split(queries, -(-len(queries) // 100)):
         scores = half_norms - some.astype(np.float64) @ wide.T
-        best = np.argpartition(scores, TRUE_NEIGHBOURS, axis=1)[:, :TRUE_NEIGHBOURS]
+        best = np.argpartition(scores, k, axis=1)[:, :k]
         order = np.take_along_axis(scores, best, axis=1).argsort(axis=1)
         found.append(np.take_along_axis(best, order, axis=1))
     return np.vstack(found)
@@ -139,7 +141,7 @@ def make(name: str) -> Path:
     (folder / "metric").write_text(source.metric)
     np.save(folder / "base.npy", base)
     np.save(folder / "queries.npy", queries)
-    np.save(folder / "truth.npy", true_neighbours(base, queries))
+    np.save(folder / "truth.npy", true_neighbours(base, queries, TRUE_NEIGHBOURS))
     return folder
 
 
@@ -157,12 +159,33 @@ class DataSet:
         return float((truth[:, :, None] == found[:, None, :]).any(axis=2).mean())
 
 
+def bucket_of(ids: NDArray[np.int64]) -> NDArray[np.int64]:
+    return ids * 7919 % 1000
+
+
+def add_cases(data: DataSet) -> None:
+    """Adds the truth under each filter, and queries unlike the data."""
+    for buckets in BUCKETS:
+        ids = np.flatnonzero(bucket_of(np.arange(len(data.base))) < buckets)
+        truth = ids[true_neighbours(data.base[ids], data.queries[:500], 10)]
+        np.save(data.folder / f"truth-{buckets}.npy", truth)
+    # Each value comes from another query: the data's range, and none of its structure.
+    np.save(
+        data.folder / "unlike.npy", np.random.default_rng(1).permuted(data.queries[:200], axis=0)
+    )
+
+
 def load(name: str) -> DataSet:
     folder = make(name)
-    base, queries, truth = (np.load(folder / f"{part}.npy") for part in ("base", "queries", "truth"))
-    return DataSet(folder, base, queries, truth, (folder / "metric").read_text() == "cosine")
+    base, queries, truth = (
+        np.load(folder / f"{part}.npy") for part in ("base", "queries", "truth")
+    )
+    data = DataSet(folder, base, queries, truth, (folder / "metric").read_text() == "cosine")
+    if not (folder / "unlike.npy").exists():
+        add_cases(data)
+    return data
 
 
 if __name__ == "__main__":
     for wanted in sys.argv[1:] or SOURCES:
-        print(make(wanted))
+        print(load(wanted).folder)

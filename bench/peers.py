@@ -1,5 +1,6 @@
 """The peers that run from Python. Each index is built once, into the data set's folder."""
 
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from data import DataSet, Vectors
+from data import DataSet, Vectors, bucket_of
 from numpy.typing import NDArray
 
 K = 10
@@ -62,7 +63,9 @@ class Faiss(Peer):
     def __init__(self, data: DataSet, name: str) -> None:
         super().__init__(data, name)
         self.graph = name.startswith("HNSW")
-        if not self.graph:
+        if self.graph:
+            self.system = "FAISS-HNSW"
+        else:
             self.depths = (2, 3, 4, 6, 9, 14, 22, 35)
             self.max_breadth = min(512, int(name.split(",")[0].removeprefix("IVF")))
 
@@ -200,7 +203,7 @@ class Lance(Peer):
         base = self.data.base
         ids = np.arange(len(base))
         vectors = pa.FixedSizeListArray.from_arrays(base.reshape(-1), base.shape[1])
-        rows = pa.table({"id": ids, "bucket": ids * 7919 % 1000, "vector": vectors})
+        rows = pa.table({"id": ids, "bucket": bucket_of(ids), "vector": vectors})
         table = lance.write_dataset(rows, path, mode="overwrite")
         table.create_index("vector", "IVF_HNSW_SQ", num_partitions=1, m=16, ef_construction=200)
         table.create_scalar_index("bucket", "BTREE")
@@ -220,7 +223,16 @@ class Lance(Peer):
         return found
 
 
+def is_wanted(system: str) -> bool:
+    """Graphs of a million rows take long to build. ATLATL_BENCH_SKIP can name systems to skip."""
+    return system not in os.environ.get("ATLATL_BENCH_SKIP", "").split(",")
+
+
 def all_peers(data: DataSet) -> Iterator[Peer]:
+    return (peer for peer in indexes(data) if is_wanted(peer.system))
+
+
+def indexes(data: DataSet) -> Iterator[Peer]:
     rows, dim = data.base.shape
     lists = [128, 256, 512] if rows < 500_000 else [1024, 2048, 4096]
     for count in lists:
