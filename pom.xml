@@ -22,6 +22,8 @@
     <module>sqlite</module>
     <module>spark</module>
     <module>cli</module>
+    <module>runtime</module>
+    <module>release</module>
     <module>bench</module>
   </modules>
 

@@ -1,0 +1,2 @@
+/** The JVM side of the Python package. It is no API for Java programs. */
+package dev.atlatl.runtime;
