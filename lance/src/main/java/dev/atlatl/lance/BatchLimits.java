@@ -15,9 +15,9 @@ public record BatchLimits(int rows, long bytes) implements Serializable {
     }
   }
 
-  /** Small batches stay in the CPU's cache; large ones hide an object store's latency. */
+  /** Large enough to outweigh the cost of a call into Lance, or an object store's latency. */
   public static BatchLimits defaultFor(TableLocation location) {
-    return new BatchLimits(512, location.isRemote() ? 16 << 20 : Long.getLong("fetch", 2 << 20));
+    return new BatchLimits(512, location.isRemote() ? 16 << 20 : 8 << 20);
   }
 
   int rowsOf(double rowBytes) {

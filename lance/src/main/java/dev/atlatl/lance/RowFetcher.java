@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class RowFetcher {
   private static final int FIRST_ROWS = 16;
   private static final int STEP_ROWS = 64;
-  private static final int OVERRUN = 8;
+  private static final int OVERRUN = 4;
 
   private final OpenTable table;
   private final String key;

@@ -18,7 +18,7 @@ public final class SliceReader implements AutoCloseable {
 
   // Lance reads ahead as far as a call goes. That hides an object store's latency, but from a
   // disk it only touches fresh memory, which takes longer than the reading.
-  private static final long LOCAL_READ_BYTES = Long.getLong("window", 4 << 20);
+  private static final long LOCAL_READ_BYTES = 8 << 20;
   private static final long REMOTE_READ_BYTES = 64 << 20;
   private static final int HEAVY_ROW_BYTES = 1024;
 

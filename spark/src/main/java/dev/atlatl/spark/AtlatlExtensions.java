@@ -3,6 +3,7 @@ package dev.atlatl.spark;
 import dev.atlatl.spark.fetch.LateFetchRule;
 import dev.atlatl.spark.fetch.LateFetchStrategy;
 import dev.atlatl.spark.fetch.SpreadFetch;
+import dev.atlatl.spark.join.JoinExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.SparkSessionExtensionsProvider;
 import scala.runtime.BoxedUnit;
@@ -14,6 +15,7 @@ public final class AtlatlExtensions implements SparkSessionExtensionsProvider {
     extensions.injectPlanNormalizationRule(LateFetchRule::installer);
     extensions.injectPlannerStrategy(spark -> new LateFetchStrategy());
     extensions.injectQueryStageOptimizerRule(SpreadFetch::new);
+    JoinExtensions.register(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -83,7 +83,7 @@ class ChangingTableTest {
             .map(row -> Memory.ALLOCATOR.getAllocatedMemory())
             .collect();
 
-    assertThat(held).hasSize(1000).allMatch(bytes -> bytes - before < 32 << 20);
+    assertThat(held).hasSize(1000).allMatch(bytes -> bytes - before < 48 << 20);
     assertThat(Memory.ALLOCATOR.getAllocatedMemory()).isLessThanOrEqualTo(before);
   }
 }
