@@ -19,7 +19,7 @@
       @for(Shuffle shuffle : page.shuffles(query))
         <div class="shuffle">
           <h4>${shuffle.broadcast() ? "Broadcast" : "Shuffle"} for ${shuffle.label()}</h4>
-          <p class="quiet">${Units.count(shuffle.rows())} rows, ${Units.bytes(shuffle.bytes())},
+          <p class="quiet">${page.report().rows(shuffle.rows())}, ${page.report().figure(Units.bytes(shuffle.bytes()))},
             ${shuffle.measured() ? "measured" : "estimated"}.
             Shares estimated from ${shuffle.sampled() ? "a sample" : "row widths"}.</p>
           <div class="bar">

@@ -74,7 +74,7 @@ public record Source(
     if (format.find()) {
       name = format.group(1) != null ? format.group(1) : format.group(2);
     }
-    return name.toLowerCase(Locale.ROOT);
+    return name.replace("ExistingRDD", "rdd").toLowerCase(Locale.ROOT);
   }
 
   private static Map<String, String> types(String text) {

@@ -27,7 +27,7 @@ public final class Drawing {
   /** A step, with the top left corner of its box. */
   public record Box(int x, int y, String style, String title, String label, String figures) {}
 
-  /** An SVG path, with its middle. */
+  /** An SVG path, with the point to the right of which it is labelled. */
   public record Edge(String path, long bytes, int x, int y, String label) {}
 
   private final Report report;
@@ -100,7 +100,7 @@ public final class Drawing {
     String rows =
         step.is(Operator.WRITE) || step.is(Operator.LIMIT) || step.is(Operator.TOP)
             ? ""
-            : report.figure(Units.count(step.rows())) + " rows";
+            : report.rows(step.rows());
     Box box =
         new Box(
             x,
@@ -138,7 +138,7 @@ public final class Drawing {
             y);
     String label =
         flow.is(Operator.SHUFFLE) ? report.figure(Units.bytes(bytes)) : "~" + Units.bytes(bytes);
-    edges.add(new Edge(path, bytes, (startX + x) / 2, middle + 4, label));
+    edges.add(new Edge(path, bytes, Math.max(startX, x), middle + 4, label));
   }
 
   private static String label(Step step) {

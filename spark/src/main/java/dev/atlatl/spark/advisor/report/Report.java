@@ -30,7 +30,11 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
     return workload.measured() ? value : "~" + value;
   }
 
-  public String stake(Finding finding) {
+  public String rows(long count) {
+ return figure(plural(count, "row", "rows"));
+}
+
+ public String stake(Finding finding) {
     String time =
         finding.millis() > 0 ? " and ~" + Units.time(finding.millis()) + " of task time" : "";
     return "~" + Units.bytes(finding.bytes()) + time + " at stake";
@@ -51,7 +55,7 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
                 .map(this::place)
                 .toList());
     if (finding.queries().size() > MAX_PLACES) {
-      places.add("and " + (finding.queries().size() - MAX_PLACES) + " more");
+      places.add(plural(finding.queries().size() - MAX_PLACES, "more query", "more queries"));
     }
     return places;
   }
