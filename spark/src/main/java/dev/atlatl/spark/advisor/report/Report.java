@@ -31,10 +31,10 @@ public record Report(Workload workload, Costs costs, List<Finding> findings) {
   }
 
   public String rows(long count) {
- return figure(plural(count, "row", "rows"));
-}
+    return figure(plural(count, "row", "rows"));
+  }
 
- public String stake(Finding finding) {
+  public String stake(Finding finding) {
     String time =
         finding.millis() > 0 ? " and ~" + Units.time(finding.millis()) + " of task time" : "";
     return "~" + Units.bytes(finding.bytes()) + time + " at stake";
