@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+
 from data import CACHE, Vectors
 
 ATLATL = Path(__file__).parent.parent / "bin/atlatl"

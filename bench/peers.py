@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from data import DataSet, Vectors, bucket_of
 from numpy.typing import NDArray
+
+from data import DataSet, Vectors, bucket_of
 
 K = 10
 Ids = NDArray[np.int64]

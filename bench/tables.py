@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from data import BUCKETS, DataSet, load
 from peers import Faiss, Lance, Peer, all_peers, is_wanted, seconds
 from plot import draw
@@ -75,7 +76,7 @@ def search(data: DataSet) -> None:
     use_one_core()
     chosen = finalists(data)
     lucene = java("LuceneSearch", data.folder, "recalls") if is_wanted("Lucene") else []
-    results = [result | {"system": "Lucene"} for result in lucene]
+    results: list[Result] = [result | {"system": "Lucene"} for result in lucene]
     # Turns even out what other tenants of the machine do to its memory.
     for turn in range(ROUNDS):
         for system, home in (("Atlatl", "JAVA_HOME"), ("Atlatl, JDK 17", "JAVA_17_HOME")):
@@ -123,10 +124,11 @@ def filters(data: DataSet) -> None:
             if (recall := data.recall(find())) >= 0.95:
                 break
         speed = 100 / seconds(find)
+        ratio = our["single"] / max(speed, their["single"])
         print(
             f"{buckets / 10}%: Atlatl {our['single']:.0f}/s ({our['recall']:.3f}), "
             f"Lucene {their['single']:.0f}/s ({their['recall']:.3f}), "
-            f"Lance {speed:.0f}/s ({recall:.3f}): {our['single'] / max(speed, their['single']):.1f}x"
+            f"Lance {speed:.0f}/s ({recall:.3f}): {ratio:.1f}x"
         )
 
 
