@@ -134,11 +134,11 @@ final class SqlCommand extends BaseCommand {
     Iterator<Row> rows = result.toLocalIterator();
     var unused = rows.hasNext(); // Runs the shuffles while the progress still shows.
     progress.finish();
-    output()
-        .rows(
-            StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, 0), false)
+    Iterable<Map<String, @Nullable Object>> printable =
+        StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, 0), false)
                     .map(SparkValues::of)
-                ::iterator);
+                ::iterator;
+    output().rows(printable);
   }
 
   private void write(SparkSession session, Tables files, String path, Progress progress)
