@@ -55,6 +55,27 @@ def join(table, index, options):
     assert all(match.match_id == match.id for match in matches if match.id % 2 == 0)
 
 
+def join_in_sql(spark, table, location, options):
+    for key, value in options.items():
+        spark.conf.set(f"spark.atlatl.storage.{key}", value)
+    table.select("id", "v").createOrReplaceTempView("pages")
+    queries = "(SELECT * FROM pages WHERE id < 3)"
+    expected = [(0, 0), (1, 1), (2, 2)]
+
+    call = f"nearest_join(TABLE{queries}, '{location}/cells', 'v', k => 1)"
+    assert sorted(spark.sql(f"SELECT id, match_id FROM {call}").collect()) == expected
+
+    if tuple(map(int, spark.version.split(".")[:2])) >= (4, 2):
+        spark.conf.set("spark.atlatl.nearestJoin.rewrite", "always")
+        spark.conf.set("spark.atlatl.nearestJoin.tempDir", f"{location}/temporary")
+        query = spark.sql(
+            f"SELECT q.id, p.id FROM {queries} q JOIN pages p "
+            "APPROX NEAREST 1 BY DISTANCE vector_l2_distance(q.v, p.v)"
+        )
+        assert sorted(query.collect()) == expected
+        assert "IndexedNearest" in query._jdf.queryExecution().executedPlan().toString()
+
+
 def run(spark, location, options):
     table = fetch_late(spark, f"{location}/pages.lance", options)
     for backend in ("cells", "lance", "sqlite-vec"):
@@ -63,6 +84,7 @@ def run(spark, location, options):
     spark.conf.set("spark.atlatl.nearestJoin.maxIndexBytes", 1)
     join(table, f"{location}/cells", options)
     spark.conf.unset("spark.atlatl.nearestJoin.maxIndexBytes")
+    join_in_sql(spark, table, location, options)
 
     advice = atlatl.advise(pages(spark).repartition(3, "id"))
     shares = {it["name"]: it["share"] for it in advice.json["exchanges"][0]["columns"]}

@@ -87,8 +87,7 @@ public record TableLocation(String uri, StorageOptions storage) implements Seria
       options.setVersion(version);
     }
     try {
-      return Optional.of(
-          Dataset.open().allocator(Memory.ALLOCATOR).uri(uri).readOptions(options.build()).build());
+      return Optional.of(Memory.openDataset().uri(uri).readOptions(options.build()).build());
     } catch (Exception e) { // Lance throws IOException without declaring it.
       if (String.valueOf(e.getMessage()).matches("(?is).*(was not found|version not found).*")) {
         return Optional.empty();

@@ -45,11 +45,7 @@ final class LanceShard implements ShardTable {
   }
 
   private static Dataset open(Path folder, ReadOptions.Builder options) {
-    return Dataset.open()
-        .allocator(Memory.ALLOCATOR)
-        .uri(folder.toString())
-        .readOptions(options.build())
-        .build();
+    return Memory.openDataset().uri(folder.toString()).readOptions(options.build()).build();
   }
 
   @Override
