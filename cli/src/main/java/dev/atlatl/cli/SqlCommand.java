@@ -88,7 +88,7 @@ final class SqlCommand extends BaseCommand {
     if (mode != null && out == null) {
       throw wrongCall("--mode needs --out.");
     }
-    if (report != null && !Files.isDirectory(report.toAbsolutePath().getParent())) {
+    if (report != null && !Files.isDirectory(report.toAbsolutePath().resolveSibling("."))) {
       throw wrongCall("The folder of --report " + report + " does not exist.");
     }
     try (Progress progress = progress()) {
@@ -135,9 +135,10 @@ final class SqlCommand extends BaseCommand {
     var unused = rows.hasNext(); // Runs the shuffles while the progress still shows.
     progress.finish();
     Iterable<Map<String, @Nullable Object>> printable =
-        StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, 0), false)
-                    .map(SparkValues::of)
-                ::iterator;
+        () ->
+            StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, 0), false)
+                .map(SparkValues::of)
+                .iterator();
     output().rows(printable);
   }
 

@@ -80,7 +80,9 @@ public final class TableStatistics {
                   double once = Collections.frequency(counts, 1L);
                   double twice = Collections.frequency(counts, 2L);
                   return once == vector.getValueCount()
-                      ? (double) rows : Math.min((double) rows, counts.size() + once * (once - 1) / (2 * (twice + 1)));
+                      ? (double) rows
+                      : Math.min(
+                          (double) rows, counts.size() + once * (once - 1) / (2 * (twice + 1)));
                 }));
   }
 

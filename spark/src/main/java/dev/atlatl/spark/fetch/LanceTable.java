@@ -205,7 +205,8 @@ public final class LanceTable {
       return settings.partitions;
     }
     double count =
-        Math.min((double) version.open().statistics().rows(),
+        Math.min(
+            (double) version.open().statistics().rows(),
             RowEstimates.of(rows.queryExecution().optimizedPlan()));
     long taskBytes = rows.sparkSession().sessionState().conf().filesMaxPartitionBytes();
     int cores = rows.sparkSession().sparkContext().defaultParallelism();

@@ -54,7 +54,9 @@ final class RowEstimates {
   }
 
   private static double capped(LogicalPlan node, double rows) {
-    return node.maxRows().isDefined() ? Math.min(rows, ((Long) node.maxRows().get()).doubleValue()) : rows;
+    return node.maxRows().isDefined()
+        ? Math.min(rows, ((Long) node.maxRows().get()).doubleValue())
+        : rows;
   }
 
   double at(int level) {

@@ -1,7 +1,5 @@
 package dev.atlatl.spark.fetch;
 
-import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution;
-
 import static dev.atlatl.spark.fetch.Catalyst.list;
 import static dev.atlatl.spark.fetch.Catalyst.seq;
 
