@@ -49,7 +49,7 @@ final class DemoCommand extends BaseCommand {
     String index = folder.resolve("demo-index").toString();
 
     heading("1. Make %,d pages with embeddings of %d dimensions", DemoPages.ROWS, DemoPages.DIM);
-    writePages(pages);
+    SparkSession session = writePages(pages);
 
     heading("2. Build an index with Spark, and publish it");
     show(
@@ -73,6 +73,10 @@ final class DemoCommand extends BaseCommand {
     Map<String, @Nullable Object> summary = Json.object("index", index);
     summary.putAll(compareWithExact(index));
 
+    heading("5. Keep HTML out of a shuffle");
+    SparkSession.setActiveSession(session); // the build had a session of its own
+    summary.put("late_fetch", LateFetchDemo.run(session, folder, this::say));
+
     heading("Next");
     say("atlatl serve " + ShellWords.quote(index));
     say("curl localhost:8080/search -d '{\"like\": 17, \"k\": 3}'");
@@ -82,7 +86,7 @@ final class DemoCommand extends BaseCommand {
     }
   }
 
-  private void writePages(String path) throws IOException {
+  private SparkSession writePages(String path) throws IOException {
     try (Progress progress = progress()) {
       progress.step("Starting Spark");
       SparkSession session = spark.start(storage());
@@ -90,6 +94,7 @@ final class DemoCommand extends BaseCommand {
       new Tables(session, storage(), progress::note)
           .write(DemoPages.of(session), path, SaveMode.Overwrite);
       progress.finish();
+      return session;
     }
   }
 

@@ -52,10 +52,7 @@ public final class Main {
     boolean named = args.length > 0 && COMMANDS.contains(args[0]);
     for (String name : named ? List.of(args[0]) : COMMANDS) {
       String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
-      Class<?> command = Class.forName(Main.class.getModule(), "dev.atlatl.cli." + type);
-      if (command != null) {
-        cli.addSubcommand(name, command);
-      }
+      cli.addSubcommand(name, Class.forName(Main.class.getModule(), "dev.atlatl.cli." + type));
     }
     cli.getCommandSpec().version("atlatl " + Main.class.getPackage().getImplementationVersion());
     cli.setOut(stdout)

@@ -211,7 +211,7 @@ class CommandsTest {
   void everyCommandHasHelpWithExamples() {
     List<String> commands =
         Cli.ok("--help").out().lines().filter(line -> line.matches("  (?!help)[a-z]+ .*")).toList();
-    assertThat(commands).hasSizeGreaterThan(9);
+    assertThat(commands).hasSize(12);
     for (String line : commands) {
       String name = line.strip().replaceFirst(" .*", "");
       assertThat(Cli.ok(name, "--help").out())
@@ -223,6 +223,8 @@ class CommandsTest {
   void theDemoBuildsAnIndexThatReachesItsRecall() {
     Cli demo = Cli.ok("demo", "--dir", folder.resolve("demo"), JSON);
     assertThat(demo.json().get("recall").asDouble()).isGreaterThan(0.93);
+    assertThat(demo.json().at("/late_fetch/off/shuffle_bytes").asLong())
+        .isGreaterThan(100 * demo.json().at("/late_fetch/auto/shuffle_bytes").asLong());
     assertThat(ids(demo.json().get("index").asText(), "--like", 17, "-k", 1)).isEqualTo("[17]");
   }
 }

@@ -76,7 +76,8 @@ class LauncherTest {
     Files.delete(root.resolve("pom.xml"));
     write("lib/atlatl-a.jar", "");
     write("lib/spark/b.jar", "");
-    assertThat(output(start("sql"))).startsWith(root + "/lib/spark/*:" + root + "/lib/atlatl-a.jar\n");
+    assertThat(output(start("sql")))
+        .startsWith(root + "/lib/spark/*:" + root + "/lib/atlatl-a.jar\n");
     assertThat(root.resolve("builds")).doesNotExist();
   }
 
