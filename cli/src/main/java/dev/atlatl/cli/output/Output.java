@@ -38,7 +38,7 @@ public final class Output {
   }
 
   /** Objects with the same fields: a table, a JSON array, or a line of JSON for each. */
-  public void rows(Iterable<? extends Map<String, ?>> rows) {
+  public <R extends Map<String, ?>> void rows(Iterable<R> rows) {
     switch (format) {
       case TABLE -> printTable(rows.iterator());
       case JSON -> printJson(rows);
