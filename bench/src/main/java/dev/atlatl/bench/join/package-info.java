@@ -1,0 +1,2 @@
+/** The nearest join beside Spark's own. */
+package dev.atlatl.bench.join;
