@@ -60,9 +60,14 @@ def cluster(tmp_path):
         yield url, dict(zip(("127.0.0.2", "127.0.0.3"), workers, strict=True))
 
 
+def command_of(pid):
+    return Path(f"/proc/{pid}/cmdline").read_text()
+
+
 def executor_of(worker):
     tasks = Path(f"/proc/{worker.pid}/task").glob("*/children")
-    (pid,) = [int(pid) for task in tasks for pid in task.read_text().split()]
+    children = [int(pid) for task in tasks for pid in task.read_text().split()]
+    (pid,) = [pid for pid in children if "ExecutorBackend" in command_of(pid)]
     return pid
 
 
@@ -103,7 +108,7 @@ def test_each_row_is_published_once_despite_speculation_and_a_lost_executor(
         "faulty_build.py", *arguments, folder=tmp_path, master=url, jars=atlatl.jar(), conf=conf
     ) as job:
         victim = executor_of(workers[wait_for(speculative_copy, job)["Host"]])
-        assert "--add-modules=jdk.incubator.vector" in Path(f"/proc/{victim}/cmdline").read_text()
+        assert "--add-modules=jdk.incubator.vector" in command_of(victim)
         assert not (bucket / "run/disturbed/_CURRENT").exists()
         os.kill(victim, signal.SIGKILL)
         output = finish(job)
