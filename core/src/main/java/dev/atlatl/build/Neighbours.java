@@ -41,8 +41,9 @@ public final class Neighbours implements Serializable {
     twins[query]++;
   }
 
+  /** At least 1, though under the dot product a scan meets only twins that could be hits. */
   int twins(int query) {
-    return twins[query];
+    return Math.max(1, twins[query]);
   }
 
   void offer(int query, float distance, int shard) {

@@ -22,7 +22,8 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Decides after which node to fetch a column, by the CPU time that carrying it would take against
- * the time to fetch it. Costs are in nanoseconds, measured with the pages benchmark.
+ * the time to fetch it. Costs are in nanoseconds: rough readings on local disk, and cautious
+ * estimates for object stores.
  */
 final class CostModel {
   static final int LIGHT_BYTES = 128;
