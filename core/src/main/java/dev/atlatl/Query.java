@@ -30,7 +30,7 @@ public final class Query implements Serializable {
     return new Query().vector(vector);
   }
 
-  /** The rows nearest to the row with this id, which is itself one of them. */
+  /** The rows nearest to the row with this id, which is not left out. */
   public static Query like(Object id) {
     return new Query().with(query -> query.like = id);
   }

@@ -26,6 +26,7 @@ final class Nearest {
   private final StoredVectors.Buffer buffer;
   private final PriorityQueue<Found> found = new PriorityQueue<>();
   private float limit;
+  private int ties;
 
   Nearest(Request request, Distance distance, StoredVectors.Buffer buffer) {
     this.request = request;
@@ -44,10 +45,16 @@ final class Nearest {
     return request.k() - found.size();
   }
 
+  /** How many rows were exactly as far as the last hit so far. */
+  int ties() {
+    return ties;
+  }
+
   /** Each row may be offered once. */
   void offer(CellsShard shard, int row) {
     float exact = distance.to(shard.vectors.get(row, buffer));
     if (exact <= limit) {
+      ties += exact == limit ? 1 : 0;
       found.add(new Found(exact, shard, row));
       if (missing() < 0) {
         found.remove();

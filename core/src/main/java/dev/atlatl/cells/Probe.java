@@ -44,6 +44,7 @@ final class Probe implements AutoCloseable {
   private final Visits visits;
   private final CellsSearcher index;
   private final int[] shards;
+  private double scanned;
 
   Probe(CellsSearcher index, Request request, Effort effort) {
     this.index = index;
@@ -72,19 +73,26 @@ final class Probe implements AutoCloseable {
   List<Hit> run() {
     CellQueue queue =
         new CellQueue(index, shards, visits, work, (int) (breadth / USUAL_CELL_SLOTS) + 4);
-    double scanned = 0;
-    double goal = breadth / 2;
+    scanUntil(breadth / 2, queue);
+    // Many equal vectors spread over cells and shards, and the smallest ids may be in any of them.
+    while (rerank(queue) >= Math.max(k, Effort.MEASURED_K)) {
+      scanUntil(2 * scanned, queue);
+    }
+    return nearest.hits();
+  }
+
+  /** Scans at least this much, and then on while it pays. */
+  private void scanUntil(double least, CellQueue queue) {
+    double goal = least;
     for (int next = queue.next(); next >= 0; next = queue.next()) {
       scanned += scan(queue.regionAt(next), queue.cellAt(next), queue.score());
       if (scanned >= goal) {
         goal = Math.min(wantedBreadth(), 2 * scanned);
         if (goal < 1.15 * scanned) {
-          break;
+          return;
         }
       }
     }
-    rerank(queue);
-    return nearest.hits();
   }
 
   /** More, the more of the best candidates came from the later half of the scan. */
@@ -155,8 +163,13 @@ final class Probe implements AutoCloseable {
     return bits;
   }
 
-  /** Takes candidates in small groups, so that their vectors come from memory side by side. */
-  private void rerank(CellQueue queue) {
+  /**
+   * Takes candidates in small groups, so that their vectors come from memory side by side.
+   *
+   * @return how many of them tied with the last hit
+   */
+  private int rerank(CellQueue queue) {
+    int tiesBefore = nearest.ties();
     Ranking candidates = work.candidates;
     candidates.start((int) Math.min(3L * k + 16, candidates.length()));
     CellsShard[] groupShards = new CellsShard[LANES];
@@ -180,6 +193,7 @@ final class Probe implements AutoCloseable {
         nearest.offer(groupShards[i], groupRows[i]);
       }
     }
+    return nearest.ties() - tiesBefore;
   }
 
   private float scoreOf(float distance) {

@@ -16,6 +16,12 @@ final class Visits implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent")
   record Visit(int index, CellsShard shard, long @Nullable [] matching, boolean done) {}
 
+  /**
+   * Under a filter, a code costs this many times more: its row is tested, and more cells are
+   * ranked.
+   */
+  private static final int FILTERED_CODE_COST = 3;
+
   private final ShardPool<CellsShard> pool;
   private final Scope scope;
   private final Nearest nearest;
@@ -69,7 +75,9 @@ final class Visits implements AutoCloseable {
   private boolean isCheaperExactly(int count, CellsShard shard) {
     double codesPerRow = 12 + shard.vectors.dim() / 12.0;
     double codes =
-        count == shard.rows ? breadth : breadth / Probe.weightOf((double) count / shard.rows);
+        count == shard.rows
+            ? breadth
+            : FILTERED_CODE_COST * breadth / Probe.weightOf((double) count / shard.rows);
     return (double) count * visits.length * codesPerRow <= codes;
   }
 

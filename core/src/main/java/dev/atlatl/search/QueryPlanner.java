@@ -56,6 +56,10 @@ public final class QueryPlanner {
                 query.getRecall() == 0 ? manifest.recallTarget() : query.getRecall(),
                 manifest.recallLevels())
             .orElse(null);
+    if (query.isAllContexts() && !schema.context().isEmpty()) {
+      // Effort was measured within contexts, where a search has far fewer rows to choose from.
+      level = null;
+    }
     Scope scope = scopeOf(query);
     int probes = query.getProbes();
     if (probes > 0 && !Router.isByVector(manifest.routing())) {

@@ -1,10 +1,9 @@
 package dev.atlatl.storage;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -51,12 +50,21 @@ public final class Parallel {
             failure.compareAndSet(null, e);
           }
         };
-    List<CompletableFuture<Void>> others = new ArrayList<>();
-    for (int i = 1; i < Math.min(WIDTH, items.size()); i++) {
-      others.add(CompletableFuture.runAsync(worker, THREADS));
+    // A future's join could run another search on this thread, in the middle of the one that waits.
+    Semaphore finished = new Semaphore(0);
+    int others = Math.max(0, Math.min(WIDTH, items.size()) - 1);
+    for (int i = 0; i < others; i++) {
+      THREADS.execute(
+          () -> {
+            try {
+              worker.run();
+            } finally {
+              finished.release();
+            }
+          });
     }
     worker.run();
-    others.forEach(CompletableFuture::join);
+    finished.acquireUninterruptibly(others);
     if (failure.get() instanceof Error error) {
       throw error;
     }

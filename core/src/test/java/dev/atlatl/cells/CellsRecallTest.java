@@ -9,10 +9,13 @@ import dev.atlatl.IndexReader;
 import dev.atlatl.Metric;
 import dev.atlatl.Query;
 import dev.atlatl.Sharding;
+import dev.atlatl.shard.Row;
 import dev.atlatl.shard.Samples;
 import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.testing.TestIndex;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -146,5 +149,24 @@ class CellsRecallTest {
           .average()
           .orElseThrow();
     }
+  }
+
+  @Test
+  void equalVectorsInManyShardsTieByTheSmallestIds() {
+    List<float[]> vectors = new ArrayList<>(clusters(32, 50, 1).apply(15_000));
+    vectors.addAll(Collections.nCopies(5000, vectors.get(0)));
+    TestIndex.of(rows(vectors)).payload(Samples.N).sharding(Sharding.cluster(16)).publish(index);
+    assertThat(recall(vectors.subList(0, 1), query -> query)).isEqualTo(1);
+  }
+
+  @Test
+  void itHoldsAcrossManySmallContexts() {
+    IntFunction<List<float[]>> data = clusters(32, 200, 1);
+    List<Row> rows =
+        rows(data.apply(20_000)).stream()
+            .map(row -> new Row(row.id(), row.vector(), List.of((Long) row.stored().get(0) % 1000)))
+            .toList();
+    TestIndex.of(rows).context(Samples.N).sharding(Sharding.cel("n % 4", 4)).publish(index);
+    assertThat(recall(data.apply(50), Query::allContexts)).isGreaterThan(0.95);
   }
 }

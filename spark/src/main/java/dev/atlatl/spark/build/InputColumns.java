@@ -69,7 +69,7 @@ record InputColumns(Dataset<Row> rows, RowReader reader) {
       NamedColumn source = NamedColumn.resolve(input, name);
       NamedColumn other = sources.put(source.name(), source);
       Column column = typed(source.name(), source);
-      if (payload.contains(column) || (other != null && !other.equals(source))) {
+      if (payload.contains(column) || (other != null && !other.path().equals(source.path()))) {
         throw new ConfigValidationException(
             "Two columns of the index would be named '"
                 + source.name()

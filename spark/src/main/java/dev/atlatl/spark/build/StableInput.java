@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -85,7 +86,9 @@ final class StableInput implements AutoCloseable {
   }
 
   private static boolean isPlain(Expression expression) {
+    // To Catalyst now() is deterministic, but each pass would get its own time.
     return expression.deterministic()
+        && !expression.containsPattern(TreePattern.CURRENT_LIKE())
         && !expression.exists(
             part -> part instanceof UserDefinedExpression || part instanceof PlanExpression);
   }

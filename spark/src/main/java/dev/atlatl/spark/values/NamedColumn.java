@@ -10,7 +10,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 
 /** A column that a user named, with its name as the DataFrame spells it. */
-public record NamedColumn(String name, Column column, DataType type) {
+public record NamedColumn(String name, String path, Column column, DataType type) {
 
   /** Resolves as Spark does, but a name with dots needs no backticks if a column has that name. */
   public static NamedColumn resolve(Dataset<?> rows, String name) {
@@ -27,7 +27,7 @@ public record NamedColumn(String name, Column column, DataType type) {
       Column column = rows.col(path);
       StructField[] fields = rows.select(column).schema().fields();
       if (fields.length == 1) {
-        return new NamedColumn(fields[0].name(), column, fields[0].dataType());
+        return new NamedColumn(fields[0].name(), path, column, fields[0].dataType());
       }
     } catch (Exception e) {
       // Scala throws this checked exception without declaring it.

@@ -220,4 +220,31 @@ class IndexWriterTest {
       }
     }
   }
+
+  @Test
+  void everyPassSeesOneTime() {
+    Dataset<?> rows =
+        spark
+            .range(50)
+            .selectExpr("unix_micros(now()) + id as id", "array(1f, float(id)) as vector");
+    assertThat(writer(index).write(rows).rows()).isEqualTo(50);
+  }
+
+  @Test
+  void aNestedColumnCanBeContextAndPayload() {
+    Dataset<?> rows =
+        spark
+            .range(9)
+            .selectExpr(
+                "id", "array(1f, float(id)) as vector", "named_struct('org', id % 2) as doc");
+    writer(index)
+        .payload("doc.org")
+        .sharding(Sharding.cel("org", 2).columns(Map.of("org", "doc.org")))
+        .write(rows);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertThat(reader.search(Query.like(3).context("org", 1)))
+          .hasSize(4)
+          .allMatch(hit -> hit.payload().equals(Map.of("org", 1L)));
+    }
+  }
 }
