@@ -76,7 +76,8 @@ record Deferral(ScanSite site, int level, List<ColumnPath> paths) {
     }
     Attribute address = read.stream().filter(Deferral::isAddress).findFirst().orElseThrow();
     List<NamedExpression> results = new ArrayList<>(kept);
-    results.add(Catalyst.alias(address, ADDRESS));
+    // An outer join above may leave it null.
+    results.add(Catalyst.alias(address.withNullability(true), ADDRESS));
     LanceScan scan = site.scan().withColumns(schema(read));
     return Catalyst.project(
         results,

@@ -190,7 +190,7 @@ public final class LanceTable {
 
   private void checkOrigin(Dataset<Row> rows) {
     String ours = RowColumns.origin(version);
-    for (String origin : RowIdOrigin.of(rows.queryExecution().analyzed(), ids(rows)).toList()) {
+    for (String origin : RowIdOrigin.in(rows.queryExecution().analyzed(), ids(rows)).toList()) {
       boolean unknown = origin.equals(RowIdOrigin.UNKNOWN);
       if (!origin.equals(ours) && !(unknown && settings.trustIds)) {
         throw new AtlatlException(

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Sample;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 
 /**
  * Guesses how many rows each level above a scan returns. Spark's own statistics ignore filters and
@@ -31,6 +32,9 @@ import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 final class RowEstimates {
   /** The share of rows that pass a filter, join or grouping about which nothing is known. */
   private static final double UNKNOWN_SHARE = 0.5;
+
+  /** Of files, Spark knows only the bytes, and a row takes far fewer there than in memory. */
+  private static final double FILE_COMPRESSION = 4;
 
   private final ScanSite site;
   private final List<Double> rows = new ArrayList<>();
@@ -44,9 +48,10 @@ final class RowEstimates {
   static double of(LogicalPlan plan) {
     if (plan instanceof LeafNode) {
       Statistics stats = plan.stats();
+      double compression = plan instanceof LogicalRelation ? FILE_COMPRESSION : 1;
       return stats.rowCount().isDefined()
           ? stats.rowCount().get().toDouble()
-          : stats.sizeInBytes().toDouble() / Math.max(1, plan.schema().defaultSize());
+          : compression * stats.sizeInBytes().toDouble() / Math.max(1, plan.schema().defaultSize());
     }
     var children = list(plan.children()).stream().mapToDouble(RowEstimates::of);
     double input = plan instanceof Join ? children.max().orElse(0) : children.sum();

@@ -17,6 +17,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SetOperation;
@@ -29,13 +31,33 @@ import org.apache.spark.sql.types.Metadata;
 final class RowIdOrigin {
   static final String UNKNOWN = "an unknown source";
 
-  private RowIdOrigin() {}
+  private final LogicalPlan root;
 
-  static Stream<String> of(LogicalPlan node, Attribute ids) {
+  private RowIdOrigin(LogicalPlan root) {
+    this.root = root;
+  }
+
+  static Stream<String> in(LogicalPlan root, Attribute ids) {
+    return new RowIdOrigin(root).of(root, ids);
+  }
+
+  private Stream<String> of(LogicalPlan node, Attribute ids) {
+    int position =
+        list(node.output()).stream().map(Attribute::exprId).toList().indexOf(ids.exprId());
+    if (node instanceof CTERelationRef reference) {
+      // A recursive one refers to itself, and is not followed.
+      return Catalyst.nodes(root)
+          .filter(
+              other ->
+                  !reference.recursive()
+                      && other instanceof CTERelationDef table
+                      && table.id() == reference.cteId())
+          .findFirst()
+          .map(table -> of(table, table.output().apply(position)))
+          .orElse(Stream.of(UNKNOWN));
+    }
     if (node instanceof Union || node instanceof SetOperation) {
       // The result takes its metadata from the first side alone.
-      int position =
-          list(node.output()).stream().map(Attribute::exprId).toList().indexOf(ids.exprId());
       return list(node.children()).stream()
           .limit(node instanceof Union ? Integer.MAX_VALUE : 1)
           .flatMap(side -> of(side, side.output().apply(position)));
@@ -62,7 +84,7 @@ final class RowIdOrigin {
   }
 
   /** An expression keeps the origin if it returns one of its inputs as it is. */
-  private static Stream<String> of(LogicalPlan input, Expression ids) {
+  private Stream<String> of(LogicalPlan input, Expression ids) {
     if (ids instanceof Attribute column) {
       return of(input, column);
     } else if (ids instanceof Coalesce) {

@@ -147,7 +147,9 @@ final class FilterSql {
           .filter(day -> isOrdinary(day.getYear()))
           .map(day -> "date '" + day + "'");
     } else if (type instanceof ArrowType.Timestamp time && time.getUnit() == TimeUnit.MICROSECOND) {
+      // The literal has no zone, so in a column of another zone it could mean another instant.
       return Optional.ofNullable(value)
+          .filter(instant -> time.getTimezone() == null || time.getTimezone().equals("UTC"))
           .map(instant -> DateTimeUtils.microsToInstant(DateTimeUtils.anyToMicros(instant)))
           .map(instant -> instant.atOffset(ZoneOffset.UTC))
           .filter(utc -> isOrdinary(utc.getYear()))

@@ -2,10 +2,10 @@ package dev.atlatl.spark.source;
 
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.lance.TableVersion;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
@@ -14,6 +14,8 @@ import org.apache.spark.sql.connector.catalog.SessionConfigSupport;
 import org.apache.spark.sql.connector.catalog.Table;
 import org.apache.spark.sql.connector.expressions.Transform;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
+import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Utils;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.sources.CreatableRelationProvider;
 import org.apache.spark.sql.sources.DataSourceRegister;
@@ -32,6 +34,9 @@ import scala.jdk.javaapi.CollectionConverters;
 public class LanceSource
     implements SessionConfigSupport, DataSourceRegister, CreatableRelationProvider {
   public static final String FORMAT = "atlatl-lance";
+
+  private static final String MASKED_OPTIONS = "spark.sql.redaction.options.regex";
+  private static final String KEY_IDS = "|(?i)access.?key";
 
   private @Nullable SourceTable loaded;
 
@@ -74,11 +79,22 @@ public class LanceSource
       throw new ConfigValidationException(
           "Lance tables have no partition columns. Leave out partitionBy, and sort the rows instead.");
     }
+    hideKeyIds();
     SourceOptions options = new SourceOptions(map);
     if (options.saveMode().isPresent()) {
       return new SinkTable(options, schema);
     }
     return loaded != null ? loaded : new SourceTable(options, schema);
+  }
+
+  /**
+   * A save prints its options in its plan. Spark masks secrets and tokens, but no access_key_id.
+   */
+  private static void hideKeyIds() {
+    String masked = SQLConf.get().getConfString(MASKED_OPTIONS);
+    if (!masked.endsWith(KEY_IDS)) {
+      SQLConf.get().setConfString(MASKED_OPTIONS, masked + KEY_IDS);
+    }
   }
 
   @Override
@@ -92,7 +108,11 @@ public class LanceSource
       SaveMode mode,
       scala.collection.immutable.Map<String, String> parameters,
       Dataset<Row> rows) {
-    Map<String, String> options = new HashMap<>(CollectionConverters.asJava(parameters));
+    // On this path Spark leaves out the session's options.
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    options.putAll(
+        CollectionConverters.asJava(DataSourceV2Utils.extractSessionConfigs(this, SQLConf.get())));
+    options.putAll(CollectionConverters.asJava(parameters));
     if (mode != SaveMode.Ignore || new SourceOptions(options).location().findLatest().isEmpty()) {
       options.put(SourceOptions.SAVE_MODE, mode.name());
       rows.write().format(FORMAT).options(options).mode(SaveMode.Append).save();

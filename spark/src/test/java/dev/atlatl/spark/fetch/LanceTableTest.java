@@ -97,6 +97,12 @@ class LanceTableTest {
         .hasMessageContaining("pages version=1");
     assertThatThrownBy(() -> table.fetch(table.read("id").union(other.read("id")), "html"))
         .hasMessageContaining("other version=1");
+    table.read("id").createOrReplaceTempView("mine");
+    other.read("id").createOrReplaceTempView("theirs");
+    String union = "with u as (select * from mine union all select * from %s) select * from u";
+    assertThatThrownBy(() -> table.fetch(spark.sql(union.formatted("theirs")), "html"))
+        .hasMessageContaining("other version=1");
+    assertThat(table.fetch(spark.sql(union.formatted("mine")), "html").count()).isEqualTo(2000);
     assertThatThrownBy(
             () -> before.fetch(before.read("id").withColumn("_rowid", expr("_rowid + 1")), "html"))
         .hasMessageContaining("unknown source");

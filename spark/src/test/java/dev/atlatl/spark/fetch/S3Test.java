@@ -9,9 +9,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.atlatl.spark.TestSpark;
 import dev.atlatl.testing.Minio;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,5 +66,26 @@ class S3Test {
                 spark.read().format("lance").option("secret_access_key", "wrong-secret").load(uri))
         .hasMessageContaining("Check the path and the storage options")
         .hasMessageNotContaining("wrong-secret");
+  }
+
+  @Test
+  void noPlanOfASaveShowsTheKeys() throws TimeoutException {
+    List<String> plans = new CopyOnWriteArrayList<>();
+    SparkListener listener =
+        new SparkListener() {
+          @Override
+          public void onOtherEvent(SparkListenerEvent event) {
+            if (event instanceof SparkListenerSQLExecutionStart start) {
+              plans.add(start.physicalPlanDescription());
+            }
+          }
+        };
+    spark.sparkContext().addSparkListener(listener);
+    writer(pages(spark, 0, 3, 10)).options(minio.optionMap()).save(minio.newLocation());
+    spark.sparkContext().listenerBus().waitUntilEmpty();
+    spark.sparkContext().removeSparkListener(listener);
+    assertThat(String.join("", plans))
+        .contains("access_key_id")
+        .doesNotContain(Minio.SECRET_KEY, Minio.ACCESS_KEY);
   }
 }

@@ -47,6 +47,7 @@ class PylanceTest {
             'lang': ('en', pa.dictionary(pa.int8(), pa.string())),
             'langs': (['de', 'en'], pa.list_(pa.dictionary(pa.int32(), pa.string()))),
             'wide': (Decimal('1.50'), pa.decimal256(50, 2)), 'doc': ('{"a":1}', pa.json_())})
+        table('zoned', {'at': (0, pa.timestamp('us', 'Asia/Tokyo'))})
         table('legacy', {'text': ('old', pa.string())}, data_storage_version='legacy')
         table('backtick', {'a`b': ('x', pa.string())})
         blobs = [b'abc', None, b'', b'x' * 100000, b'gone', b'z']
@@ -161,5 +162,10 @@ class PylanceTest {
                 {'id': 2, 'vector': [2, 0.5], 'info': {'tags': ['a', None]}}]
             assert table.take_blobs('blob', indices=[3])[0].read() == b'bbbb'
         """);
+  }
+
+  @Test
+  void aFilterMeansTheSameInstantInAnyZone() {
+    assertThat(table("zoned").where("at = timestamp'1970-01-01 00:00:00Z'").count()).isEqualTo(1);
   }
 }
