@@ -67,7 +67,7 @@ record PagesData(SparkSession spark, Path cache, int valueBytes) {
     byte[] letters = new byte[length];
     new SplittableRandom(seed).nextBytes(letters);
     for (int i = 0; i < length; i++) {
-      letters[i] = (byte) ('!' + (letters[i] & 0xFF) * 94 / 256);
+      letters[i] = (byte) ('!' + Byte.toUnsignedInt(letters[i]) * 94 / 256);
     }
     return new String(letters, ISO_8859_1);
   }

@@ -57,7 +57,7 @@ public final class AtlatlSearch {
       Matrix truth = data.truth(buckets);
       List<Query> queries =
           queries(query -> query.filter("bucket < " + buckets)).subList(0, truth.rows());
-      Timing.warmUp(pass(queries), 1.2);
+      Timing.warmUp(pass(queries), 3);
       Timing.print(
           Map.of(
               "buckets",

@@ -87,7 +87,7 @@ public final class LuceneSearch {
     int chosen = breadth;
     Runnable pass =
         () -> IntStream.range(0, truth.rows()).forEach(query -> search(query, chosen, filter));
-    Timing.warmUp(pass, 1.2);
+    Timing.warmUp(pass, 3);
     double perSecond = Timing.perSecond(truth.rows(), pass);
     Timing.print(
         Map.of(
