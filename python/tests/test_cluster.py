@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -72,7 +73,7 @@ def executor_of(worker):
 
 
 def disturbed_events(folder):
-    """The event log so far, from the start of the build that is to be disturbed."""
+    """The event log from the start of the build that was disturbed."""
     text = "".join(log.read_text() for log in folder.glob("app-*"))
     start = text.find("test.disturbed")
     return [] if start < 0 else [json.loads(line) for line in text[start:].split("\n")[1:-1]]
@@ -89,30 +90,26 @@ def test_each_row_is_published_once_despite_speculation_and_a_lost_executor(
         "spark.eventLog.dir": tmp_path.as_uri(),
         "spark.eventLog.compress": "false",
         "spark.eventLog.rolling.enabled": "false",
-        "spark.eventLog.buffer.kb": "1",
         "spark.scheduler.minRegisteredResourcesRatio": "1",
         "spark.cores.max": "6",
     }
     arguments = ("s3://test/run", json.dumps(options))
     shards = bucket / "run/disturbed/shards"
 
-    def speculative_copy():
-        """Of a slow shard's task, once the quick shard is uploaded."""
-        if any(shards.glob("*/db=00000")):
-            events = disturbed_events(tmp_path)
-            tasks = [e for e in events if e["Event"] == "SparkListenerTaskStart"]
-            last = [e["Task Info"] for e in tasks if e["Stage ID"] == tasks[-1]["Stage ID"]]
-            return next((t for t in last if t["Speculative"] and t["Index"] > 0), None)
-
     with submitted(
         "faulty_build.py", *arguments, folder=tmp_path, master=url, jars=atlatl.jar(), conf=conf
     ) as job:
-        victim = executor_of(workers[wait_for(speculative_copy, job)["Host"]])
+        # The event log lags too far to time the kill by. Soon after the quick shard is uploaded,
+        # each slow one has a copy on the other host, so both executors are writing.
+        wait_for(lambda: any(shards.glob("*/db=00000")), job)
+        time.sleep(5)
+        victim = executor_of(workers["127.0.0.2"])
         assert "--add-modules=jdk.incubator.vector" in command_of(victim)
         assert not (bucket / "run/disturbed/_CURRENT").exists()
         os.kill(victim, signal.SIGKILL)
         output = finish(job)
 
     assert "Every row is there once" in output
-    ends = [e["Task End Reason"] for e in disturbed_events(tmp_path) if "Task End Reason" in e]
-    assert "ExecutorLostFailure" in {end["Reason"] for end in ends}
+    ends = [event for event in disturbed_events(tmp_path) if "Task End Reason" in event]
+    assert any(end["Task Info"]["Speculative"] for end in ends)
+    assert "ExecutorLostFailure" in {end["Task End Reason"]["Reason"] for end in ends}

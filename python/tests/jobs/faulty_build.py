@@ -12,7 +12,7 @@ spark = SparkSession.builder.getOrCreate()
 location, options = sys.argv[1], json.loads(sys.argv[2])
 smoke.run(spark, location, options)
 
-# Shard 0 is done at once, and the others take at least 6 seconds each.
+# Shard 0 is done at once, and the others take at least 15 seconds each.
 rows = smoke.pages(spark).selectExpr("id", "v", "if(id < 10, 0, 1 + id % 2) AS shard")
 index = f"{location}/disturbed"
 spark.sparkContext.setLocalProperty("test.disturbed", "true")
@@ -24,7 +24,7 @@ result = atlatl.write_sharded(
     shard_column="shard",
     shards=3,
     batch_size=100,
-    max_writes_per_second=1.5,
+    max_writes_per_second=0.6,
     storage_options=options,
 )
 spark.sparkContext.setLocalProperty("test.disturbed", None)
