@@ -29,7 +29,7 @@ final class Scope {
   }
 
   Field column(String identifier) {
-    String name = Syntax.column(identifier);
+    String name = Names.column(identifier);
     Field field = columns.get(name);
     if (field == null) {
       throw new BadExpression(

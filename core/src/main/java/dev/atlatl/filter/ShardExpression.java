@@ -33,7 +33,7 @@ public final class ShardExpression {
   /** The free variables, in order of appearance and without backticks. */
   public static List<String> variables(String cel) {
     return parsed(
-        cel, tree -> Syntax.freeIdentifiers(tree.getExpr()).stream().map(Syntax::column).toList());
+        cel, tree -> Syntax.freeIdentifiers(tree.getExpr()).stream().map(Names::column).toList());
   }
 
   private static <T> T parsed(String cel, Function<CelAbstractSyntaxTree, T> use) {

@@ -1,7 +1,5 @@
 package dev.atlatl.filter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
@@ -12,18 +10,14 @@ import dev.cel.parser.CelParser;
 import dev.cel.parser.CelParserFactory;
 import dev.cel.parser.CelStandardMacro;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** CEL's syntax, plus column names in backticks, which are encoded as identifiers. */
+/** Parses an expression, and walks its tree. */
 final class Syntax {
-  static final int MAX_LENGTH = 65_536;
-  static final int MAX_NESTING = 128;
+  private static final int MAX_LENGTH = 65_536;
+  private static final int MAX_NESTING = 128;
 
   static final CelOptions OPTIONS =
       CelOptions.current()
@@ -50,31 +44,6 @@ final class Syntax {
               CelStandardMacro.FILTER)
           .build();
 
-  /** Ordinary names for a column, which CEL takes for types. */
-  private static final String TYPE_NAMES =
-      "type|int|uint|double|bool|string|bytes|list|map|dyn|null_type";
-
-  private static final Pattern MAY_NEED_ENCODING = Pattern.compile("`|" + TYPE_NAMES);
-  private static final Pattern PLAIN =
-      Pattern.compile("(?!(?:" + TYPE_NAMES + "|true|false|null|in)$|_x_)[A-Za-z_]\\w*");
-  private static final Pattern ENCODED = Pattern.compile("\\b_x_((?:[0-9a-f]{2})++)\\b");
-
-  /** Skips comments, strings and fields. Group 1 is a name in backticks, 2 a type's name. */
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          String.join(
-              "|",
-              "//[^\\n]*+",
-              "\\b[bB]?[rR](?:'''.*?'''|\"\"\".*?\"\"\"|'[^']*+'|\"[^\"]*+\")",
-              "'''(?:\\\\.|(?!''').)*+(?:''')?",
-              "\"\"\"(?:\\\\.|(?!\"\"\").)*+(?:\"\"\")?",
-              "'(?:\\\\.|[^'\\\\])*+'?",
-              "\"(?:\\\\.|[^\"\\\\])*+\"?",
-              "\\.\\s*+(?:\\w++|`[^`]*+`)",
-              "`((?:[^`]|``)++)`",
-              "\\b(" + TYPE_NAMES + ")\\b(?!\\s*+\\()"),
-          Pattern.DOTALL);
-
   private Syntax() {}
 
   static CelAbstractSyntaxTree parse(String cel) {
@@ -82,10 +51,8 @@ final class Syntax {
       throw new BadExpression(
           "it has " + cel.length() + " characters, and the limit is " + MAX_LENGTH + ".");
     }
-    String encoded =
-        MAY_NEED_ENCODING.matcher(cel).find() ? TOKEN.matcher(cel).replaceAll(Syntax::encode) : cel;
     return valid(
-        PARSER.parse(encoded),
+        PARSER.parse(Names.encode(cel)),
         " Write CEL, such as: lang == 'en' && (year >= 2020 || `top pick`), nested at most "
             + MAX_NESTING
             + " deep.");
@@ -99,28 +66,6 @@ final class Syntax {
       throw new BadExpression(
           shorten(problem.replaceAll("\\s*\\(candidates: .*", "")) + "." + remedy);
     }
-  }
-
-  private static String encode(MatchResult token) {
-    if (token.group(1) != null) {
-      return identifier(token.group(1).replace("``", "`"));
-    }
-    return token.group(2) != null
-        ? identifier(token.group(2))
-        : Matcher.quoteReplacement(token.group());
-  }
-
-  static String identifier(String column) {
-    return PLAIN.matcher(column).matches()
-        ? column
-        : "_x_" + HexFormat.of().formatHex(column.getBytes(UTF_8));
-  }
-
-  static String column(String identifier) {
-    Matcher encoded = ENCODED.matcher(identifier);
-    return encoded.matches()
-        ? new String(HexFormat.of().parseHex(encoded.group(1)), UTF_8)
-        : identifier;
   }
 
   /** The identifiers that no macro binds, in order of appearance. */

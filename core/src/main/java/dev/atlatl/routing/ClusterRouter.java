@@ -38,7 +38,7 @@ final class ClusterRouter implements Router {
         (int) (cuts[centroid] + share * (cuts[centroid + 1] - cuts[centroid])));
   }
 
-  int nearest(float[] vector) {
+  private int nearest(float[] vector) {
     float[] point =
         metric == Metric.COSINE ? Distance.forClustering(vector.clone(), metric) : vector;
     int nearest = 0;

@@ -8,11 +8,9 @@ import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.snapshot.Manifest.Routing;
 import dev.atlatl.snapshot.StoredFile;
 import dev.atlatl.vector.Distance;
-import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.Matrix;
 import dev.atlatl.vector.Npy;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -49,8 +47,9 @@ public record RoutingPlan(
     List<float[]> points = scaled(sample, schema);
     SplittableRandom random = new SplittableRandom(seed);
     if (sharding instanceof Sharding.Lsh lsh) {
+      check(lsh.hyperplanes(), "Hyperplane", schema.dim(), Metric.L2);
       return new RoutingPlan(
-          Router.LSH, null, hyperplanes(lsh, shards, points, schema, random), List.of(), shards);
+          Router.LSH, null, Hyperplanes.of(lsh, shards, points, random), List.of(), shards);
     }
     List<float[]> given = ((Sharding.Cluster) sharding).centroids();
     if (given.isEmpty()) {
@@ -71,58 +70,6 @@ public record RoutingPlan(
     String name = strategy.equals(Router.LSH) ? "hyperplanes.npy" : "centroids.npy";
     return new Routing(
         strategy, rule, matrix == null ? null : files.apply(name, Npy.write(matrix)), cuts);
-  }
-
-  /** Seeded hyperplanes pass through the sample's mean, or all rows could lie on one side. */
-  private static Matrix hyperplanes(
-      Sharding.Lsh lsh,
-      int shards,
-      List<float[]> points,
-      IndexSchema schema,
-      SplittableRandom random) {
-    int dim = schema.dim();
-    int leastBits = Integer.SIZE - Integer.numberOfLeadingZeros(shards - 1);
-    // Spare bits even out the shards where their count is no power of two.
-    int bits =
-        lsh.bits() > 0
-            ? lsh.bits()
-            : Math.max(1, leastBits + (Integer.bitCount(shards) == 1 ? 0 : 3));
-    if (bits < leastBits) {
-      throw new ConfigValidationException(
-          bits
-              + " hash bits fill at most "
-              + (1 << bits)
-              + " of "
-              + shards
-              + " shards. Use at least "
-              + leastBits
-              + ".");
-    }
-    if (!lsh.hyperplanes().isEmpty()) {
-      if (lsh.hyperplanes().size() != bits) {
-        throw new ConfigValidationException(
-            "There are "
-                + lsh.hyperplanes().size()
-                + " hyperplanes for "
-                + bits
-                + " hash bits. Leave the hash bits out.");
-      }
-      check(lsh.hyperplanes(), "Hyperplane", dim, Metric.L2);
-      return Matrix.of(
-          lsh.hyperplanes().stream().map(normal -> Arrays.copyOf(normal, dim + 1)).toList(),
-          dim + 1);
-    }
-    float[] mean = Matrix.of(points, dim).mean();
-    Matrix planes = new Matrix(bits, dim + 1);
-    for (int bit = 0; bit < bits; bit++) {
-      float[] plane = new float[dim + 1];
-      for (int i = 0; i < dim; i++) {
-        plane[i] = (float) (random.nextGaussian() / Math.sqrt(dim));
-      }
-      plane[dim] = Kernels.ACTIVE.dot(mean, Arrays.copyOf(plane, dim));
-      planes.set(bit, plane);
-    }
-    return planes;
   }
 
   private static List<float[]> scaled(List<float[]> vectors, IndexSchema schema) {
