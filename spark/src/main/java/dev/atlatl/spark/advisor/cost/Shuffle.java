@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.cost;
 
+import dev.atlatl.spark.advisor.plan.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +29,7 @@ public record Shuffle(
 
   /** Such as "join on id". */
   public String label() {
-    return keys.isEmpty() ? operation : operation + " on " + String.join(", ", keys);
+    return Wording.label(operation, keys);
   }
 
   /** The shares, largest first, with the pooled columns as one. */

@@ -18,9 +18,7 @@ public final class Caches {
   private void count(Step scan) {
     // A global sort reads its input twice: first to find the bounds of its partitions.
     boolean sampledFirst =
-        scan.next(step -> !step.operator().isExchange())
-            .filter(exchange -> exchange.mode().startsWith("range"))
-            .isPresent();
+        scan.next(step -> !step.operator().isExchange()).filter(Step::isRangeShuffle).isPresent();
     reads.merge(scan.source().identity(), sampledFirst ? 2 : 1, Integer::sum);
     columns
         .computeIfAbsent(scan.source().identity(), cache -> new HashSet<>())

@@ -44,6 +44,10 @@ public enum Operator {
         .orElse(OTHER);
   }
 
+  public boolean isScan() {
+    return this == SCAN || this == CACHE_SCAN;
+  }
+
   public boolean isJoin() {
     return this == SHUFFLE_JOIN || this == BROADCAST_JOIN || this == LOOP_JOIN;
   }

@@ -180,6 +180,11 @@ public final class Step {
     return is(Operator.SHUFFLE) && (mode.contains("REPARTITION") || mode.contains("REBALANCE"));
   }
 
+  /** Whether this is the shuffle of a global sort, or a repartition by range. */
+  public boolean isRangeShuffle() {
+    return is(Operator.SHUFFLE) && mode.startsWith("range");
+  }
+
   /** Whether this only puts rows in order for the step after it. */
   public boolean isPreparation() {
     return is(Operator.WINDOW_LIMIT) || (is(Operator.SORT) && mode.isEmpty());
@@ -212,45 +217,11 @@ public final class Step {
 
   /** The operation in the words of the DataFrame API. For an exchange, the one that caused it. */
   public String operation() {
-    return switch (operator) {
-      case SHUFFLE, BROADCAST -> cause();
-      case SHUFFLE_JOIN, LOOP_JOIN -> "join";
-      case BROADCAST_JOIN -> "broadcast join";
-      case AGGREGATE -> keys.isEmpty() ? "agg" : "groupBy";
-      case WINDOW, WINDOW_LIMIT -> "window";
-      case SORT -> mode.isEmpty() ? "sort" : "orderBy";
-      case TOP -> "orderBy and limit";
-      case LIMIT -> "limit";
-      case PROJECT -> "select";
-      case FILTER -> "filter";
-      case UNION -> "union";
-      case COALESCE -> "coalesce";
-      case WRITE -> "write";
-      case SCAN, CACHE_SCAN -> source().label();
-      case REUSED -> "reused exchange";
-      case LATE_FETCH -> "late fetch";
-      case GENERATE, PYTHON_UDF, USER_CODE, OTHER -> name;
-    };
-  }
-
-  private String cause() {
-    if (isRepartition()) {
-      return mode.contains("REBALANCE") ? "rebalance" : "repartition";
-    }
-    if (mode.startsWith("range")) {
-      return "orderBy";
-    }
-    if (children.get(0).is(Operator.LIMIT) && mode.startsWith("Single")) {
-      return "limit";
-    }
-    return next(step -> step.isPreparation() || step.operator.isExchange())
-        .map(step -> step.operator.isJoin() ? "join" : step.operation())
-        .orElse("subquery");
+    return Wording.operation(this);
   }
 
   /** The operation with its keys, such as "join on id". */
   public String label() {
-    List<String> names = keyNames();
-    return names.isEmpty() ? operation() : operation() + " on " + String.join(", ", names);
+    return Wording.label(operation(), keyNames());
   }
 }

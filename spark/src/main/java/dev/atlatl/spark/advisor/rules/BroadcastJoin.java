@@ -44,13 +44,7 @@ final class BroadcastJoin {
                           Units.bytes(rawBytes(join.children().get(side))),
                           names.get(side));
               String fix = Code.joinWithHint(join, side, "broadcast");
-              return new Finding(
-                  Kind.BROADCAST_JOIN,
-                  message,
-                  fix,
-                  large.exchangedBytes(),
-                  0,
-                  List.of(query.id()));
+              return Finding.of(Kind.BROADCAST_JOIN, message, fix, large.exchangedBytes(), query);
             });
   }
 

@@ -26,6 +26,11 @@ final class Code {
     return "spark.conf.set(" + string(name) + ", " + string(value.toString()) + ")";
   }
 
+  /** The size of the partitions that adaptive execution makes. */
+  static String partitionSize(long bytes) {
+    return setting("spark.sql.adaptive.advisoryPartitionSizeInBytes", bytes);
+  }
+
   static String withColumn(String name, String sql) {
     return ".withColumn(" + string(name) + ", expr(" + string(sql) + "))";
   }

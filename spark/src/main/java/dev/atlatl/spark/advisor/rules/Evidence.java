@@ -3,6 +3,7 @@ package dev.atlatl.spark.advisor.rules;
 import dev.atlatl.spark.advisor.cost.Costs;
 import dev.atlatl.spark.advisor.plan.Operator;
 import dev.atlatl.spark.advisor.plan.Query;
+import dev.atlatl.spark.advisor.plan.Stage;
 import dev.atlatl.spark.advisor.plan.Step;
 import dev.atlatl.spark.advisor.plan.Workload;
 import java.util.Optional;
@@ -21,5 +22,10 @@ record Evidence(Workload workload, Costs costs, Thresholds thresholds) {
                     .steps(operator)
                     .filter(Step::ran)
                     .flatMap(step -> check.apply(query, step).stream()));
+  }
+
+  Stream<Finding> eachStage(BiFunction<Query, Stage, Optional<Finding>> check) {
+    return workload.queries().stream()
+        .flatMap(query -> query.stages().stream().flatMap(s -> check.apply(query, s).stream()));
   }
 }

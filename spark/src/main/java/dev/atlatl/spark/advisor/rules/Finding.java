@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.rules;
 
+import dev.atlatl.spark.advisor.plan.Query;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,6 +15,11 @@ import java.util.stream.Stream;
  */
 public record Finding(
     Kind kind, String message, String fix, long bytes, long millis, List<Long> queries) {
+
+  /** One that concerns one query, and on which no time can be put. */
+  static Finding of(Kind kind, String message, String fix, long bytes, Query query) {
+    return new Finding(kind, message, fix, bytes, 0, List.of(query.id()));
+  }
 
   /** The same advice for two places. It keeps the message of the costlier one. */
   Finding plus(Finding other) {

@@ -18,9 +18,9 @@ public record Gate(Set<Kind> kinds, long maxShuffleBytes) {
     long budget = Long.MAX_VALUE;
     for (String given : conditions) {
       String condition = given.strip().toLowerCase(Locale.ROOT);
-      if (condition.equals("any") || condition.equals("findings")) {
+      if (condition.equals("any")) {
         kinds.addAll(List.of(Kind.values()));
-      } else if (condition.matches("shuffle[=>].*")) {
+      } else if (condition.startsWith("shuffle=")) {
         String size = condition.substring("shuffle=".length());
         budget = Math.min(budget, Thresholds.parseSize("The shuffle budget", size));
       } else {

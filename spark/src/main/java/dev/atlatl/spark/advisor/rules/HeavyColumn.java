@@ -7,7 +7,6 @@ import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Source;
 import dev.atlatl.spark.advisor.plan.Step;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,8 +43,7 @@ final class HeavyColumn {
                           shuffle.operation(),
                           cargo.columns().size() == 1 ? "it" : "them",
                           remedy.text());
-              return new Finding(
-                  Kind.HEAVY_COLUMN, message, remedy.fix(), cargo.bytes(), 0, List.of(query.id()));
+              return Finding.of(Kind.HEAVY_COLUMN, message, remedy.fix(), cargo.bytes(), query);
             });
   }
 

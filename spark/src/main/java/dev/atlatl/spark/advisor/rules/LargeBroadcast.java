@@ -4,7 +4,6 @@ import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Operator;
 import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Step;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -59,8 +58,7 @@ final class LargeBroadcast {
         wrongSide
             ? Code.joinWithHint(join, 1 - side, "broadcast")
             : Code.joinWithHint(join, side, shuffling);
-    return Optional.of(
-        new Finding(Kind.LARGE_BROADCAST, cost + remedy, fix, bytes, 0, List.of(query.id())));
+    return Optional.of(Finding.of(Kind.LARGE_BROADCAST, cost + remedy, fix, bytes, query));
   }
 
   /** The smallest hash table can take a page of 64 MiB and its index, however few its rows. */

@@ -16,8 +16,6 @@ import java.util.stream.Stream;
 
 /** A costly DataFrame that several actions, or several branches of one, each compute anew. */
 final class MissingCache {
-  private static final int SLOT_BYTES = 8;
-
   /** One computation of a part of a plan. */
   private record Run(Query query, Step step, Shape shape) {
     long bytes() {
@@ -31,7 +29,7 @@ final class MissingCache {
     }
 
     private long scannedBytes(Step scan) {
-      return scan.rows() * Math.max(1, scan.output().size()) * SLOT_BYTES;
+      return scan.rows() * Math.max(1, scan.output().size()) * Long.BYTES;
     }
 
     long millis() {
@@ -45,8 +43,7 @@ final class MissingCache {
 
     /** False where Spark reused an earlier shuffle's output, or stopped at a limit as show does. */
     boolean didTheWork() {
-      List<Step> scans =
-          step.tree().filter(s -> s.is(Operator.SCAN) || s.is(Operator.CACHE_SCAN)).toList();
+      List<Step> scans = step.tree().filter(s -> s.operator().isScan()).toList();
       return scans.stream().anyMatch(scan -> scan.rows() > 0)
           && scans.stream().noneMatch(Step::isCutShort);
     }
@@ -88,7 +85,7 @@ final class MissingCache {
     return switch (step.operator()) {
       case SHUFFLE_JOIN, BROADCAST_JOIN, LOOP_JOIN, WINDOW, PYTHON_UDF, USER_CODE -> true;
       case AGGREGATE -> !step.isPartialAggregate() && !step.keys().isEmpty();
-      case SHUFFLE -> step.isRepartition() || step.mode().startsWith("range");
+      case SHUFFLE -> step.isRepartition() || step.isRangeShuffle();
       default -> false;
     };
   }

@@ -65,7 +65,6 @@ final class NarrowColumns {
                 + String.join(", ", needed)
                 + " is needed. Compute that first.";
     String message = cargo.describe() + ", " + reason;
-    return new Finding(
-        Kind.NARROW_COLUMNS, message, fix.toString(), cargo.bytes(), 0, List.of(query.id()));
+    return Finding.of(Kind.NARROW_COLUMNS, message, fix.toString(), cargo.bytes(), query);
   }
 }

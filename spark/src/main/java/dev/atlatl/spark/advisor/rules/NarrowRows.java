@@ -51,8 +51,7 @@ final class NarrowRows {
         "%s.filter(%s)  # before the %s"
             .formatted(Code.frame(first), Code.string(condition), first.operation());
     return Optional.of(
-        new Finding(
-            Kind.NARROW_ROWS, message, fix, Math.round(dropped * bytes), 0, List.of(query.id())));
+        Finding.of(Kind.NARROW_ROWS, message, fix, Math.round(dropped * bytes), query));
   }
 
   /** Follows the filter's columns down for as long as filtering there gives the same rows. */

@@ -4,7 +4,6 @@ import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Operator;
 import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Step;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -30,7 +29,7 @@ final class NeedlessRepartition {
         .flatMap(next -> reason(query, shuffle, next))
         .map(
             reason ->
-                new Finding(
+                Finding.of(
                     Kind.NEEDLESS_REPARTITION,
                     "The %s of %s shuffles %s, %s. Remove it."
                         .formatted(
@@ -42,8 +41,7 @@ final class NeedlessRepartition {
                             shuffle.operation(),
                             shuffle.keys().isEmpty() ? "n" : Code.strings(shuffle.keyNames())),
                     shuffle.exchangedBytes(),
-                    0,
-                    List.of(query.id())));
+                    query));
   }
 
   private static Optional<String> reason(Query query, Step shuffle, Step next) {

@@ -59,7 +59,6 @@ final class SelectiveJoin {
     String fix =
         "%s = %s.join(%s.select(%s).hint(\"broadcast\"), %s, \"left_semi\")"
             .formatted(name, name, otherName, Code.strings(keys), Code.joinCondition(join));
-    return Optional.of(
-        new Finding(Kind.SELECTIVE_JOIN, message, fix, bytes, 0, List.of(query.id())));
+    return Optional.of(Finding.of(Kind.SELECTIVE_JOIN, message, fix, bytes, query));
   }
 }

@@ -41,7 +41,7 @@ record Shape(long skeleton, Set<String> values, Set<Condition> filters) {
     if (step.original().isPresent()) {
       return hash(step.original().get(), values, filters);
     }
-    if (step.is(Operator.SCAN) || step.is(Operator.CACHE_SCAN)) {
+    if (step.operator().isScan()) {
       return mix(0, step.source().identity());
     }
     collect(step, values, filters);
@@ -70,8 +70,7 @@ record Shape(long skeleton, Set<String> values, Set<Condition> filters) {
     String expressions = PlanText.withoutIds(step.expressions().toString());
     return switch (step.operator()) {
       case PROJECT, FILTER, BROADCAST, WINDOW_LIMIT, SORT -> "";
-      case SHUFFLE ->
-          step.isRepartition() || step.mode().startsWith("range") ? step.mode() + keys : "";
+      case SHUFFLE -> step.isRepartition() || step.isRangeShuffle() ? step.mode() + keys : "";
       case AGGREGATE -> step.isPartialAggregate() ? "" : "aggregate" + keys;
       case SHUFFLE_JOIN, BROADCAST_JOIN, LOOP_JOIN -> step.mode() + keys + expressions;
       case LIMIT, TOP, REUSED -> step.name() + keys + step.rows();

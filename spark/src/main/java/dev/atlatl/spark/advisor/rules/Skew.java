@@ -23,8 +23,7 @@ final class Skew {
   private Skew() {}
 
   static Stream<Finding> find(Evidence evidence) {
-    return evidence.workload().queries().stream()
-        .flatMap(query -> query.stages().stream().flatMap(s -> check(query, s, evidence).stream()));
+    return evidence.eachStage((query, stage) -> check(query, stage, evidence));
   }
 
   private static Optional<Finding> check(Query query, Stage stage, Evidence evidence) {
@@ -104,7 +103,7 @@ final class Skew {
     String frame = Code.frame(shuffle);
     String keys = Code.strings(shuffle.keyNames());
     long pieceBytes = Math.min(64 << 20, Math.max(1, hot.shuffleBytes() / 8));
-    String pieces = Code.setting("spark.sql.adaptive.advisoryPartitionSizeInBytes", pieceBytes);
+    String pieces = Code.partitionSize(pieceBytes);
     if (splittableJoin(shuffle)) {
       return new Remedy(
           "Let adaptive execution split it.",

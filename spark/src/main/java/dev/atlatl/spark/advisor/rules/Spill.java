@@ -7,6 +7,7 @@ import dev.atlatl.spark.advisor.plan.Stage;
 import dev.atlatl.spark.advisor.plan.Step;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -15,12 +16,11 @@ final class Spill {
   private Spill() {}
 
   static Stream<Finding> find(Evidence evidence) {
-    return evidence.workload().queries().stream()
-        .flatMap(
-            query ->
-                query.stages().stream()
-                    .filter(stage -> stage.total().spilledBytes() > 0)
-                    .map(stage -> finding(query, stage)));
+    return evidence.eachStage(
+        (query, stage) ->
+            stage.total().spilledBytes() > 0
+                ? Optional.of(finding(query, stage))
+                : Optional.empty());
   }
 
   private static Finding finding(Query query, Stage stage) {
@@ -45,13 +45,7 @@ final class Spill {
                 Units.bytes(total.spilledBytes()),
                 stage.tasks() == 1 ? "one task" : Units.count(stage.tasks()) + " tasks",
                 Units.count(tasks));
-    return new Finding(
-        Kind.SPILL,
-        message,
-        fix(query, stage, tasks),
-        total.spilledBytes(),
-        0,
-        List.of(query.id()));
+    return Finding.of(Kind.SPILL, message, fix(query, stage, tasks), total.spilledBytes(), query);
   }
 
   private static String fix(Query query, Stage stage, long tasks) {
@@ -70,8 +64,6 @@ final class Spill {
         Math.max(tasks, NumberUtils.toLong(query.setting(Query.SHUFFLE_PARTITIONS, "200")));
     return Code.setting(Query.SHUFFLE_PARTITIONS, partitions)
         + "\n"
-        + Code.setting(
-            "spark.sql.adaptive.advisoryPartitionSizeInBytes",
-            Math.max(1, stage.total().shuffleBytes() / tasks));
+        + Code.partitionSize(Math.max(1, stage.total().shuffleBytes() / tasks));
   }
 }

@@ -4,7 +4,6 @@ import dev.atlatl.spark.advisor.cost.Units;
 import dev.atlatl.spark.advisor.plan.Operator;
 import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Step;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,6 +28,6 @@ final class UnusedCache {
         "The cache over %s (about %s) is filled and then read only once. Without it, Spark stores nothing and computes only what the query needs."
             .formatted(frame, Units.bytes(bytes));
     String fix = "result = %s  # was: %s.cache()".formatted(frame, frame);
-    return Optional.of(new Finding(Kind.UNUSED_CACHE, message, fix, bytes, 0, List.of(query.id())));
+    return Optional.of(Finding.of(Kind.UNUSED_CACHE, message, fix, bytes, query));
   }
 }
