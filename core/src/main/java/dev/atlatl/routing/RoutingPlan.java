@@ -4,6 +4,7 @@ import dev.atlatl.ConfigValidationException;
 import dev.atlatl.Metric;
 import dev.atlatl.Sharding;
 import dev.atlatl.filter.ShardExpression;
+import dev.atlatl.schema.Column;
 import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.snapshot.Manifest.Routing;
 import dev.atlatl.snapshot.StoredFile;
@@ -29,6 +30,7 @@ public record RoutingPlan(
       return Optional.of(
           new RoutingPlan(Router.EXPLICIT, explicit.column(), null, List.of(), sharding.shards()));
     } else if (sharding instanceof Sharding.Cel cel) {
+      schema.context().forEach(RoutingPlan::checkContext);
       ShardExpression unused = ShardExpression.compile(cel.expression(), schema.context());
       return Optional.of(
           new RoutingPlan(Router.CEL, cel.expression(), null, List.of(), sharding.shards()));
@@ -70,6 +72,17 @@ public record RoutingPlan(
     String name = strategy.equals(Router.LSH) ? "hyperplanes.npy" : "centroids.npy";
     return new Routing(
         strategy, rule, matrix == null ? null : files.apply(name, Npy.write(matrix)), cuts);
+  }
+
+  /** No search could give a struct, list or map as its context. */
+  private static void checkContext(Column variable) {
+    if (!variable.type().fields().isEmpty()) {
+      throw new ConfigValidationException(
+          ("The shard expression's variable '%s' holds %s, but a search must give it as one plain value."
+                  + " Use a plain variable, and name its field with --cel-column VAR=%1$s.FIELD (Cel.columns),"
+                  + " or compute a column first.")
+              .formatted(variable.name(), variable.type()));
+    }
   }
 
   private static List<float[]> scaled(List<float[]> vectors, IndexSchema schema) {

@@ -78,4 +78,21 @@ class RouterTest {
     assertThatThrownBy(() -> train(Sharding.lsh(9).hashBits(3), sample))
         .hasMessageContaining("at least 4");
   }
+
+  @Test
+  void aContextThatNoSearchCouldGiveIsRefused() {
+    ColumnType text = ColumnType.of(ColumnType.Kind.STRING);
+    Column id = new Column("id", text);
+    for (ColumnType type :
+        List.of(
+            ColumnType.struct(List.of(new Column("org", text))),
+            ColumnType.map(text, text),
+            ColumnType.list(text))) {
+      IndexSchema schema =
+          new IndexSchema(id, "v", 2, Metric.L2, List.of(), List.of(new Column("meta", type)));
+      assertThatThrownBy(() -> RoutingPlan.byKeys(Sharding.cel("size(meta) % 2", 2), schema))
+          .isInstanceOf(ConfigValidationException.class)
+          .hasMessageContainingAll("'meta' holds " + type, "VAR=meta.FIELD");
+    }
+  }
 }
