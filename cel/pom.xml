@@ -22,6 +22,16 @@
 
   <build>
     <plugins>
+      <!-- There are no sources, and the compiler would put its folder in the jar's place. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Shaded in the compile phase, so that `mvn test` sees the relocated classes too. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -70,6 +80,25 @@
                   <shadedPattern>dev.atlatl.shaded.antlr</shadedPattern>
                 </relocation>
               </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The licences of what the jar holds. The runtime jar appends this list to its own. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <thirdPartyFilename>META-INF/THIRD-PARTY.txt</thirdPartyFilename>
+              <excludedScopes>test,provided</excludedScopes>
+              <failOnMissing>true</failOnMissing>
+              <excludedGroups>org.jspecify</excludedGroups>
             </configuration>
           </execution>
         </executions>

@@ -34,6 +34,27 @@
           <forceCreation>true</forceCreation>
         </configuration>
       </plugin>
+      <!-- The licences of what the jar holds. It leaves out what the shade plugin does. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <thirdPartyFilename>META-INF/THIRD-PARTY.txt</thirdPartyFilename>
+              <excludedScopes>test,provided</excludedScopes>
+              <failOnMissing>true</failOnMissing>
+              <fileTemplate>${project.basedir}/src/build/third-party.ftl</fileTemplate>
+              <excludedGroups>^(dev.atlatl|com.fasterxml|com.google|commons-codec|io.netty|org.apache.commons|org.slf4j|jakarta|javax|org.checkerframework|org.jspecify|org.openapitools)</excludedGroups>
+              <excludedArtifacts>arrow-(format|memory|vector)</excludedArtifacts>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -133,6 +154,9 @@
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/THIRD-PARTY.txt</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
                   <addHeader>false</addHeader>
                   <projectName>Atlatl</projectName>

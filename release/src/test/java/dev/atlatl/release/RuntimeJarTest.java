@@ -1,5 +1,6 @@
 package dev.atlatl.release;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -34,6 +35,21 @@ class RuntimeJarTest {
               "org/sqlite/native/Linux/x86_64/libsqlitejdbc.so",
               "org/sqlite/native/Linux/aarch64/libsqlitejdbc.so",
               "org/sqlite/native/Mac/aarch64/libsqlitejdbc.dylib");
+    }
+  }
+
+  @Test
+  void listsTheLicencesOfWhatItHolds() throws IOException {
+    try (ZipFile jar = new ZipFile(Release.JAR.toFile())) {
+      assertThat(jar.getInputStream(jar.getEntry("META-INF/THIRD-PARTY.txt")))
+          .asString(UTF_8)
+          .containsPattern("BSD-3-Clause.*com.google.protobuf:protobuf-java:")
+          .contains(
+              "org.lance:lance-core:",
+              "software.amazon.awssdk:s3:",
+              "org.xerial:sqlite-jdbc:",
+              "sqlite-vec")
+          .doesNotContain("org.apache.spark:", "org.slf4j:", "arrow-vector");
     }
   }
 }
