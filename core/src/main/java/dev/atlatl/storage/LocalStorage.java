@@ -9,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.atlatl.ConfigValidationException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
@@ -50,6 +51,19 @@ final class LocalStorage implements Storage {
       return Optional.of(new Content(Files.readAllBytes(file), ""));
     } catch (NoSuchFileException e) {
       return Optional.empty();
+    } catch (IOException e) {
+      throw Folders.failure("read", file, e);
+    }
+  }
+
+  @Override
+  public byte[] read(String path, long from, int length) {
+    Path file = root.resolve(path);
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      byte[] bytes = new byte[length];
+      in.seek(from);
+      in.readFully(bytes);
+      return bytes;
     } catch (IOException e) {
       throw Folders.failure("read", file, e);
     }

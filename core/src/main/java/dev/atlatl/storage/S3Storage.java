@@ -63,6 +63,24 @@ final class S3Storage implements Storage {
   }
 
   @Override
+  public byte[] read(String path, long from, int length) {
+    String range = "bytes=" + from + "-" + (from + length - 1);
+    try {
+      byte[] bytes =
+          client
+              .getObjectAsBytes(get -> get.bucket(bucket).key(prefix + path).range(range))
+              .asByteArrayUnsafe();
+      if (bytes.length != length) {
+        throw new StorageException(
+            "Cannot read %s of %s/%s: it is shorter.".formatted(range, root, path), null);
+      }
+      return bytes;
+    } catch (SdkException e) {
+      throw failure("read", path, e);
+    }
+  }
+
+  @Override
   public void write(String path, byte[] bytes) {
     try {
       client.putObject(put(path).build(), RequestBody.fromBytes(bytes));

@@ -47,6 +47,9 @@ public interface Storage extends AutoCloseable {
   /** Reads a small file, if it exists. */
   Optional<Content> read(String path);
 
+  /** Reads at least one byte of a file of any size. Throws if the file is missing or shorter. */
+  byte[] read(String path, long from, int length);
+
   /** Creates or replaces a small file. Readers see all of it or none. */
   void write(String path, byte[] bytes);
 

@@ -2,8 +2,10 @@ package dev.atlatl.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.atlatl.StorageException;
 import dev.atlatl.storage.Storage.Content;
 import dev.atlatl.storage.Storage.Listed;
 import java.io.IOException;
@@ -58,6 +60,16 @@ abstract class StorageContract {
     assertThat(storage.list("a"))
         .extracting(Listed::path, Listed::bytes)
         .containsExactlyInAnyOrder(tuple("a/x=1 %41/b", 6L), tuple("a/empty", 0L));
+  }
+
+  @Test
+  void readsAPartOfAFileOrFails() {
+    storage.write("file", bytes("0123456789"));
+
+    assertThat(storage.read("file", 7, 3)).isEqualTo(bytes("789"));
+    assertThatThrownBy(() -> storage.read("file", 7, 4)).isInstanceOf(StorageException.class);
+    assertThatThrownBy(() -> storage.read("file", 10, 1)).isInstanceOf(StorageException.class);
+    assertThatThrownBy(() -> storage.read("none", 0, 1)).isInstanceOf(StorageException.class);
   }
 
   @Test
