@@ -7,7 +7,7 @@ import picocli.CommandLine.Parameters;
 
 /** A command that is one call of {@link IndexAdmin}. */
 abstract class AdminCommand extends BaseCommand {
-  @Parameters(index = "0", paramLabel = "INDEX", description = "A folder or an s3:// prefix.")
+  @Parameters(index = "0", paramLabel = "INDEX", description = IndexOptions.LOCATION)
   private String index = "";
 
   abstract void run(IndexAdmin admin);

@@ -8,13 +8,11 @@ import dev.atlatl.spark.advisor.Advisor;
 import dev.atlatl.spark.advisor.rules.Gate;
 import dev.atlatl.spark.advisor.rules.Thresholds;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,12 +29,7 @@ final class AdviseCommand extends BaseCommand {
       description = "A file or rolled folder that spark.eventLog.enabled=true wrote, or its zip.")
   private String eventLog = "";
 
-  @Option(
-      names = "--report",
-      order = 1,
-      paramLabel = "FILE.html",
-      description = "Also write a page that draws each plan.")
-  private @Nullable Path report;
+  @Mixin ReportOption report = new ReportOption();
 
   @Option(
       names = "--fail-on",
@@ -69,9 +62,7 @@ final class AdviseCommand extends BaseCommand {
         new Thresholds(
             Thresholds.parseSize("--min-bytes", minBytes),
             Thresholds.parseSize("--max-broadcast-bytes", maxBroadcastBytes));
-    if (report != null && Files.exists(report) && !report.toString().matches("(?i).*\\.html?")) {
-      throw wrongCall("--report would overwrite " + report + ". Name a file that ends in .html.");
-    }
+    report.check();
     Advice advice = Advisor.read(eventLog, storage(), thresholds);
     if (output().isTable()) {
       advice.text().lines().forEach(output()::line);
@@ -81,10 +72,7 @@ final class AdviseCommand extends BaseCommand {
               new ObjectMapper().readValue(advice.json(), new TypeReference<Map<String, ?>>() {}));
     }
     output().flush();
-    if (report != null) {
-      advice.writeHtml(report);
-      err().println("Wrote " + report);
-    }
+    report.write(advice, err());
     List<String> breaches = gate.breaches(advice.findings(), advice.shuffleBytes());
     if (!breaches.isEmpty()) {
       throw new AtlatlException("--fail-on: " + String.join("; ", breaches) + ".");

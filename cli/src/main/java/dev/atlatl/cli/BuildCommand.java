@@ -7,6 +7,7 @@ import dev.atlatl.cli.output.Results;
 import dev.atlatl.cli.table.NpyTable;
 import dev.atlatl.cli.table.TableFormat;
 import dev.atlatl.cli.table.Tables;
+import dev.atlatl.snapshot.ShellWords;
 import dev.atlatl.spark.build.BuildResult;
 import dev.atlatl.spark.build.IndexWriter;
 import java.io.IOException;
@@ -42,7 +43,7 @@ final class BuildCommand extends BaseCommand {
       description = "Lance, Parquet, JSON Lines, CSV or .npy, on disk or S3.")
   String input = "";
 
-  @Parameters(index = "1", paramLabel = "INDEX", description = "A folder or s3://bucket/prefix.")
+  @Parameters(index = "1", paramLabel = "INDEX", description = IndexOptions.LOCATION)
   String index = "";
 
   @Option(

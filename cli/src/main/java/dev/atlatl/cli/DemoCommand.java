@@ -7,6 +7,7 @@ import dev.atlatl.Query;
 import dev.atlatl.cli.output.Json;
 import dev.atlatl.cli.output.Progress;
 import dev.atlatl.cli.table.Tables;
+import dev.atlatl.snapshot.ShellWords;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

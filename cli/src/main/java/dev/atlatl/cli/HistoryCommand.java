@@ -5,7 +5,6 @@ import dev.atlatl.cli.output.Bytes;
 import dev.atlatl.cli.output.Json;
 import dev.atlatl.snapshot.HistoryEntry;
 import dev.atlatl.snapshot.Manifest;
-import dev.atlatl.snapshot.Shard;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ final class HistoryCommand extends AdminCommand {
             "snapshot", entry.snapshot(),
             "state", entry.state(),
             "rows", fact(entry, Manifest::rows),
-            "bytes", fact(entry, m -> new Bytes(m.shards().stream().mapToLong(Shard::bytes).sum())),
+            "bytes", fact(entry, manifest -> new Bytes(manifest.bytes())),
             "published_at", entry.publishedAt(),
             "replaced_at", entry.replacedAt(),
             "labels", fact(entry, Manifest::labels));

@@ -8,7 +8,9 @@ import picocli.CommandLine.Parameters;
 
 /** A mixin for the commands that read one snapshot of an index. */
 final class IndexOptions {
-  @Parameters(index = "0", paramLabel = "INDEX", description = "A folder or s3://bucket/prefix.")
+  static final String LOCATION = "A folder or s3://bucket/prefix.";
+
+  @Parameters(index = "0", paramLabel = "INDEX", description = LOCATION)
   String location = "";
 
   @Option(

@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.udf;
 
 import dev.atlatl.cli.output.Bytes;
 import dev.atlatl.cli.output.Json;
+import dev.atlatl.spark.source.LanceSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -36,10 +37,10 @@ final class LateFetchDemo {
         .selectExpr("id", "xxhash64(id) AS score")
         .withColumn("html", udf(html, DataTypes.StringType).apply(col("id")))
         .write()
-        .format("atlatl-lance")
+        .format(LanceSource.FORMAT)
         .mode("overwrite")
         .save(table);
-    spark.read().format("atlatl-lance").load(table).createOrReplaceTempView("pages");
+    spark.read().format(LanceSource.FORMAT).load(table).createOrReplaceTempView("pages");
     spark.range(0, PAGES, 20).selectExpr("id", "id % 3 AS label").createOrReplaceTempView("labels");
     say.accept(format("%s holds %,d pages of 32 KB. One in 20 has a label.", table, PAGES));
     say.accept(QUERY);

@@ -145,9 +145,6 @@ final class SearchCommand extends BaseCommand {
     if (exact && recall != null) {
       throw wrongCall("Give --recall or --exact, not both.");
     }
-    if (allContexts && !context.isEmpty()) {
-      throw wrongCall("Give --context or --all-contexts, not both.");
-    }
     Query query = like == null ? Query.nearest(new float[0]) : Query.like(like);
     query = query.k(k).maxDistance(maxDistance).context(context);
     query = exact ? query.exact() : recall == null ? query : query.recall(recall);

@@ -1,5 +1,7 @@
 package dev.atlatl.cli;
 
+import static org.apache.spark.sql.catalyst.util.QuotingUtils.quoteIdentifier;
+
 import dev.atlatl.cli.output.Bytes;
 import dev.atlatl.cli.output.Json;
 import dev.atlatl.cli.output.Progress;
@@ -8,8 +10,6 @@ import dev.atlatl.cli.table.Tables;
 import dev.atlatl.spark.advisor.Advisor;
 import dev.atlatl.spark.advisor.Recording;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -73,13 +73,7 @@ final class SqlCommand extends BaseCommand {
       description = "If --out exists: error (default), append or overwrite.")
   @Nullable Mode mode;
 
-  @Option(
-      names = "--report",
-      order = 4,
-      paramLabel = "FILE.html",
-      description = "Write a page that explains the query's shuffles.")
-  @Nullable Path report;
-
+  @Mixin ReportOption report = new ReportOption();
   @Mixin SparkOptions spark = new SparkOptions();
 
   @Override
@@ -88,27 +82,24 @@ final class SqlCommand extends BaseCommand {
     if (mode != null && out == null) {
       throw wrongCall("--mode needs --out.");
     }
-    if (report != null && !Files.isDirectory(report.toAbsolutePath().resolveSibling("."))) {
-      throw wrongCall("The folder of --report " + report + " does not exist.");
-    }
+    report.check();
     try (Progress progress = progress()) {
       progress.step("Starting Spark");
       SparkSession session = spark.start(storage());
       Tables files = new Tables(session, storage(), progress::note);
       for (Map.Entry<String, String> table : paths.entrySet()) {
         progress.step("Opening " + table.getKey());
-        files.read(table.getValue()).createOrReplaceTempView("`" + table.getKey() + "`");
+        files.read(table.getValue()).createOrReplaceTempView(quoteIdentifier(table.getKey()));
       }
       progress.step("Running the query");
-      try (Recording recording = report == null ? null : Advisor.record(session)) {
+      try (Recording recording = report.isWanted() ? Advisor.record(session) : null) {
         if (out == null) {
           print(session.sql(query), progress);
         } else {
           write(session, files, out, progress);
         }
-        if (report != null && recording != null) {
-          recording.advice().writeHtml(report);
-          err().println("Wrote " + report);
+        if (recording != null) {
+          report.write(recording.advice(), err());
         }
       }
     }

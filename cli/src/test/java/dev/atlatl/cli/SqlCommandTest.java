@@ -52,6 +52,18 @@ class SqlCommandTest {
     assertThat(folder.resolve("off.html")).content().contains("<html");
   }
 
+  @Test
+  void aReportNeverReplacesATable() {
+    String table = folder + "/kept.csv";
+
+    Cli itsOwn = Cli.run("sql", "SELECT 1 a", "--out", table, "--report", table);
+    Cli another = Cli.run("sql", "SELECT 2 a", "--report", table);
+
+    assertThat(itsOwn.err()).contains("would overwrite");
+    assertThat(another.exit()).isEqualTo(2);
+    assertThat(Path.of(table)).hasContent("a\n1");
+  }
+
   private static JsonNode repartition(String mode, String out) {
     return Cli.ok(
             "sql", "SELECT /*+ REPARTITION(2) */ * FROM p",

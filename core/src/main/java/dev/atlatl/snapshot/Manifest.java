@@ -50,6 +50,11 @@ public record Manifest(
     return shards.stream().mapToLong(Shard::rows).sum();
   }
 
+  /** Of all shards. */
+  public long bytes() {
+    return shards.stream().mapToLong(Shard::bytes).sum();
+  }
+
   /** All files but the manifest itself, with paths that are relative to the index. */
   public List<StoredFile> files() {
     return Stream.concat(

@@ -106,9 +106,7 @@ public final class Publisher {
   }
 
   private String howToPublish(String snapshot) {
-    String index = store.location();
-    String quoted =
-        index.matches("[\\w/:.=%+-]+") ? index : "'" + index.replace("'", "'\\''") + "'";
-    return "To publish it without a rebuild, run: atlatl publish " + quoted + " " + snapshot;
+    return "To publish it without a rebuild, run: atlatl publish %s %s"
+        .formatted(ShellWords.quote(store.location()), snapshot);
   }
 }

@@ -32,7 +32,7 @@ public final class Results {
         "snapshot", manifest.snapshot(),
         "created_at", manifest.createdAt(),
         "rows", manifest.rows(),
-        "bytes", new Bytes(manifest.shards().stream().mapToLong(Shard::bytes).sum()),
+        "bytes", new Bytes(manifest.bytes()),
         "dim", schema.dim(),
         "metric", schema.metric(),
         "backend", manifest.backend(),

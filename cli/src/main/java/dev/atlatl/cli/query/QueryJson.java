@@ -102,9 +102,6 @@ public final class QueryJson {
     require(
         targets == 1 || !isRow, "Give one field \"vector\", or one named as the index's vectors.");
     require(targets == 1, "Give exactly one of \"vector\", \"vectors\" and \"like\".");
-    require(
-        !query.isAllContexts() || query.getContext().isEmpty(),
-        "Give a context or ask for all contexts, not both.");
     if (like != null && query.getLike() == null) {
       // Such a query starts from its id, so the settings are read again on top of that.
       return new QueryJson(bytes, Query.like(like), schema, maxBatch, false).read();

@@ -1,48 +1,24 @@
 package dev.atlatl.cli.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apache.spark.sql.functions.base64;
-import static org.apache.spark.sql.functions.to_json;
-
 import dev.atlatl.AtlatlException;
 import dev.atlatl.ConfigValidationException;
+import dev.atlatl.spark.source.LanceSource;
 import dev.atlatl.storage.StorageOptions;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.StructField;
-import org.apache.spark.sql.types.StructType;
 
 /** One write of a table. What it replaces stays until all new rows are written. */
 final class TableWriter {
-  private static final Map<String, String> MICROSECONDS =
-      Map.of(
-          "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
-          "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
-
   private final StorageOptions storage;
   private final String location;
   private final SaveMode mode;
@@ -69,7 +45,7 @@ final class TableWriter {
     TableFormat format = format();
     boolean appends = exists && mode == SaveMode.Append;
     if (format == TableFormat.LANCE) {
-      rows.write().format(Tables.LANCE_SOURCE).options(storage.toMap()).mode(mode).save(location);
+      rows.write().format(LanceSource.FORMAT).options(storage.toMap()).mode(mode).save(location);
     } else if (format == TableFormat.PARQUET && appends) {
       appendParquet(rows);
     } else {
@@ -121,6 +97,7 @@ final class TableWriter {
           "Cannot append to " + location + ": it must be one folder of Parquet files.");
     }
     requireSameColumns(
+        location,
         rows.sparkSession().read().parquet(Tables.escape(target)).schema().catalogString(),
         rows.schema().catalogString());
     rows.write().mode(SaveMode.Append).parquet(location);
@@ -128,93 +105,14 @@ final class TableWriter {
 
   private Path stage(Dataset<Row> rows, TableFormat format, boolean appends, Path scratch)
       throws IOException {
-    Path parts = new Path(scratch, "parts");
-    switch (format) {
-      case CSV ->
-          rows.select(
-                  Arrays.stream(rows.schema().fields())
-                      .map(TableWriter::flat)
-                      .toArray(Column[]::new))
-              .write()
-              .option("header", true)
-              .option("sep", location.endsWith(".tsv") ? "\t" : ",")
-              .option("escape", "\"")
-              .option("ignoreLeadingWhiteSpace", false)
-              .option("ignoreTrailingWhiteSpace", false)
-              .options(MICROSECONDS)
-              .csv(parts.toString());
-      case JSON ->
-          rows.write()
-              .option("ignoreNullFields", false)
-              .options(MICROSECONDS)
-              .json(parts.toString());
-      default -> {
-        rows.write().parquet(parts.toString());
-        return parts;
-      }
+    if (format == TableFormat.PARQUET) {
+      rows.write().parquet(scratch.toString());
+      return scratch;
     }
-    List<Path> sources = new ArrayList<>(appends ? List.of(target) : List.of());
-    Arrays.stream(files.listStatus(parts, TableFormat::isData))
-        .map(FileStatus::getPath)
-        .sorted(
-            Comparator.comparingLong(
-                    (Path part) -> Long.parseLong(part.getName().split("-", -1)[1]))
-                .thenComparing(Path::getName))
-        .forEach(sources::add);
-    Path joined = new Path(scratch, "joined");
-    concatenate(sources, joined, format == TableFormat.CSV);
-    return joined;
+    return new TextFile(files, location, format == TableFormat.CSV).write(rows, appends, scratch);
   }
 
-  private static Column flat(StructField field) {
-    Column column = new Column("`" + field.name().replace("`", "``") + "`");
-    DataType type = field.dataType();
-    if (type instanceof ArrayType || type instanceof MapType || type instanceof StructType) {
-      return to_json(column).as(field.name());
-    }
-    return type instanceof BinaryType ? base64(column).as(field.name()) : column;
-  }
-
-  private void concatenate(List<Path> sources, Path joined, boolean hasHeader) throws IOException {
-    String header = "";
-    try (OutputStream out = files.create(joined)) {
-      for (Path source : sources) {
-        long length = files.getFileStatus(source).getLen();
-        if (length == 0) {
-          continue;
-        }
-        try (FSDataInputStream raw = files.open(source);
-            InputStream in = new BufferedInputStream(raw)) {
-          byte[] last = new byte[1];
-          raw.readFully(length - 1, last);
-          String first = firstLine(in);
-          if (!hasHeader && first.strip().startsWith("[")) {
-            throw new ConfigValidationException(
-                location + " is a JSON array. Append to JSON Lines.");
-          }
-          if (hasHeader && !header.isEmpty()) {
-            requireSameColumns(header, first.strip());
-          } else {
-            header = first.replace("\uFEFF", "").strip();
-            out.write((first + "\n").getBytes(UTF_8));
-          }
-          if (in.transferTo(out) > 0 && last[0] != '\n') {
-            out.write('\n');
-          }
-        }
-      }
-    }
-  }
-
-  private static String firstLine(InputStream in) throws IOException {
-    ByteArrayOutputStream line = new ByteArrayOutputStream();
-    for (int next = in.read(); next != -1 && next != '\n'; next = in.read()) {
-      line.write(next);
-    }
-    return line.toString(UTF_8);
-  }
-
-  private void requireSameColumns(String theirs, String ours) {
+  static void requireSameColumns(String location, String theirs, String ours) {
     if (!theirs.equals(ours)) {
       throw new ConfigValidationException(
           "Cannot append to %s: it has the columns %s, and the new rows have %s."

@@ -4,6 +4,7 @@ import static dev.atlatl.storage.Locations.normalize;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.ConfigValidationException;
+import dev.atlatl.spark.source.LanceSource;
 import dev.atlatl.storage.StorageOptions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,7 +23,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** Reads and writes a table that the user named by a path, on disk or S3. */
 public final class Tables {
-  static final String LANCE_SOURCE = "atlatl-lance";
   private static final String GLOB = "[\\\\*?\\[\\]{}]";
 
   private final SparkSession spark;
@@ -56,7 +56,11 @@ public final class Tables {
           throw new ConfigValidationException(location + " matches several tables. Name one.");
         }
         String table = found.get(0).getPath().toString().replaceFirst("^file:", "");
-        yield spark.read().format(LANCE_SOURCE).options(storage.toMap()).load(normalize(table));
+        yield spark
+            .read()
+            .format(LanceSource.FORMAT)
+            .options(storage.toMap())
+            .load(normalize(table));
       }
       case PARQUET -> spark.read().parquet(paths);
       case JSON -> readJson(found, paths);

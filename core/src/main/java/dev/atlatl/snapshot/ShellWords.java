@@ -1,10 +1,10 @@
-package dev.atlatl.cli;
+package dev.atlatl.snapshot;
 
 /** For commands that are printed to be pasted. */
-final class ShellWords {
+public final class ShellWords {
   private ShellWords() {}
 
-  static String quote(String word) {
+  public static String quote(String word) {
     if (word.matches("[\\w./:=,+@%-]+")) {
       return word;
     }
