@@ -15,6 +15,7 @@ import org.apache.arrow.vector.LargeVarBinaryVector;
 import org.apache.arrow.vector.UInt1Vector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.ArrowType.ExtensionType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.lance.BlobFile;
 import org.lance.Dataset;
@@ -40,7 +41,7 @@ public final class Blobs {
   public static boolean isBlob(Field field) {
     Map<String, String> metadata = field.getMetadata();
     return metadata.containsKey(ENCODING_KEY)
-        || "lance.blob.v2".equals(metadata.get("ARROW:extension:name"));
+        || "lance.blob.v2".equals(metadata.get(ExtensionType.EXTENSION_METADATA_KEY_NAME));
   }
 
   long bytes() {

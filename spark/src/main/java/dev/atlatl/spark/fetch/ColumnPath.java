@@ -1,8 +1,9 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

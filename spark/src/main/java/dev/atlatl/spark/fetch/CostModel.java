@@ -1,6 +1,6 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
 
 import dev.atlatl.spark.source.RowColumns;
 import java.util.OptionalInt;

@@ -1,11 +1,12 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 
 import dev.atlatl.lance.BatchLimits;
 import dev.atlatl.lance.RowAddress;
 import dev.atlatl.lance.TableVersion;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.source.LanceScan;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.atlatl.spark.fetch;
 
 import dev.atlatl.lance.FetchedRows;
 import dev.atlatl.lance.RowFetcher;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.source.ArrowColumn;
 import java.io.Serializable;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 import static org.apache.spark.sql.functions.col;
 
 import dev.atlatl.AtlatlException;
@@ -9,6 +9,7 @@ import dev.atlatl.ConfigValidationException;
 import dev.atlatl.lance.BatchLimits;
 import dev.atlatl.lance.RowAddress;
 import dev.atlatl.lance.TableVersion;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.source.LanceSource;
 import dev.atlatl.spark.source.RowColumns;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -225,6 +227,6 @@ public final class LanceTable {
   }
 
   private static Column named(String name) {
-    return col("`" + name.replace("`", "``") + "`");
+    return col(QuotingUtils.quoteIdentifier(name));
   }
 }

@@ -1,8 +1,10 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 
+import dev.atlatl.spark.catalyst.Catalyst;
+import dev.atlatl.spark.catalyst.LogicalNode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -11,14 +13,13 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
 /** Adds columns of a Lance table to rows that name its rows. A null name gives nulls. */
-public final class LateFetch extends LogicalPlan {
+public final class LateFetch extends LogicalNode {
   final FetchSpec spec;
   final Attribute row;
   final Seq<Attribute> fetched;
@@ -78,32 +79,8 @@ public final class LateFetch extends LogicalPlan {
     return new LateFetch(spec, row, fetched, children.head());
   }
 
-  private List<Object> arguments() {
+  @Override
+  protected List<Object> arguments() {
     return List.of(spec, row, fetched, child);
-  }
-
-  @Override
-  public Object productElement(int position) {
-    return arguments().get(position);
-  }
-
-  @Override
-  public int productArity() {
-    return arguments().size();
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof LateFetch;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof LateFetch fetch && arguments().equals(fetch.arguments());
-  }
-
-  @Override
-  public int hashCode() {
-    return arguments().hashCode();
   }
 }

@@ -1,8 +1,10 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 
+import dev.atlatl.spark.catalyst.Catalyst;
+import dev.atlatl.spark.catalyst.PhysicalNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -26,7 +28,7 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Runs a {@link LateFetch} inside each partition, so that partitioning and order stay. */
-public final class LateFetchExec extends SparkPlan implements UnaryExecNode {
+public final class LateFetchExec extends PhysicalNode implements UnaryExecNode {
   private static final long serialVersionUID = 1;
 
   private final FetchSpec spec;
@@ -57,7 +59,7 @@ public final class LateFetchExec extends SparkPlan implements UnaryExecNode {
   @Override
   public RDD<InternalRow> doExecute() {
     List<Attribute> input = new ArrayList<>(list(child.output()));
-    int rowOrdinal = ordinal(input, row);
+    int rowOrdinal = Catalyst.ordinal(input, row);
     input.addAll(list(fetched));
     List<Expression> results = list(output).stream().map(column -> bind(input, column)).toList();
     return child
@@ -71,13 +73,9 @@ public final class LateFetchExec extends SparkPlan implements UnaryExecNode {
   private static Expression bind(List<Attribute> input, Attribute column) {
     DataType type = column.dataType();
     return new BoundReference(
-        ordinal(input, column),
+        Catalyst.ordinal(input, column),
         type.equals(DataTypes.BinaryType) ? DataTypes.StringType : type,
         true);
-  }
-
-  private static int ordinal(List<Attribute> input, Attribute column) {
-    return input.stream().map(Attribute::exprId).toList().indexOf(column.exprId());
   }
 
   private synchronized FetchIterator.Metrics fetchMetrics() {
@@ -143,32 +141,8 @@ public final class LateFetchExec extends SparkPlan implements UnaryExecNode {
     return withNewChildInternal(children.head());
   }
 
-  private List<Object> arguments() {
+  @Override
+  protected List<Object> arguments() {
     return List.of(spec, row, fetched, output, child);
-  }
-
-  @Override
-  public Object productElement(int position) {
-    return arguments().get(position);
-  }
-
-  @Override
-  public int productArity() {
-    return arguments().size();
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof LateFetchExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof LateFetchExec fetch && arguments().equals(fetch.arguments());
-  }
-
-  @Override
-  public int hashCode() {
-    return arguments().hashCode();
   }
 }

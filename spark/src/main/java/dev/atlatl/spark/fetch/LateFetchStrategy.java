@@ -1,7 +1,7 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
-import static dev.atlatl.spark.fetch.Catalyst.seq;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.seq;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -5,12 +5,12 @@ import java.util.Arrays;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** The values of {@code spark.atlatl.lateFetch}. */
-enum Mode {
+public enum Mode {
   AUTO,
   ALWAYS,
   OFF;
 
-  static final String KEY = "spark.atlatl.lateFetch";
+  public static final String KEY = "spark.atlatl.lateFetch";
 
   static Mode of(SQLConf conf) {
     String value = conf.getConfString(KEY, "auto");

@@ -1,7 +1,8 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,8 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.source.RowColumns;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -42,8 +43,7 @@ final class RowIdOrigin {
   }
 
   private Stream<String> of(LogicalPlan node, Attribute ids) {
-    int position =
-        list(node.output()).stream().map(Attribute::exprId).toList().indexOf(ids.exprId());
+    int position = Catalyst.ordinal(list(node.output()), ids);
     if (node instanceof CTERelationRef reference) {
       // A recursive one refers to itself, and is not followed.
       return Catalyst.nodes(root)

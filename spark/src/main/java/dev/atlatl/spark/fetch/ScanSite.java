@@ -1,8 +1,9 @@
 package dev.atlatl.spark.fetch;
 
-import static dev.atlatl.spark.fetch.Catalyst.list;
+import static dev.atlatl.spark.catalyst.Catalyst.list;
 
 import dev.atlatl.lance.TableStatistics;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.source.LanceScan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.join;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.join.JoinSettings.Rewrite;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,17 +8,15 @@ import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.EliminateSubqueryAliases;
 import org.apache.spark.sql.catalyst.analysis.EliminateView;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression$;
 import org.apache.spark.sql.catalyst.expressions.SubExprUtils;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.NearestByDistance$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.NearestByJoin;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
 import scala.Option;
 import scala.runtime.AbstractPartialFunction;
@@ -88,16 +87,10 @@ final class IndexNearestBy extends Rule<LogicalPlan> {
 
   /** A column of its own lets Spark prune the one that it came from. */
   private static LogicalPlan withVector(LogicalPlan side, Expression vector) {
-    List<NamedExpression> columns = new ArrayList<>(Plans.list(side.output()));
-    columns.add(
-        new Alias(
-            vector,
-            "vector",
-            NamedExpression$.MODULE$.newExprId(),
-            Plans.seq(List.of()),
-            // Without, Spark would drop the alias of a column of the same name.
-            Option.apply(new MetadataBuilder().putBoolean("atlatl.vector", true).build()),
-            Plans.seq(List.of())));
-    return new Project(Plans.seq(columns), side);
+    List<NamedExpression> columns = new ArrayList<>(Catalyst.list(side.output()));
+    // Without a mark, Spark would drop the alias of a column of the same name.
+    Metadata mark = new MetadataBuilder().putBoolean("atlatl.vector", true).build();
+    columns.add(Catalyst.alias(vector, Catalyst.attribute("vector", vector.dataType(), mark)));
+    return Catalyst.project(columns, side);
   }
 }

@@ -1,17 +1,18 @@
 package dev.atlatl.spark.join;
 
 import dev.atlatl.Metric;
+import dev.atlatl.spark.catalyst.Catalyst;
+import dev.atlatl.spark.catalyst.LogicalNode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** An approximate nearest join. It returns the columns of both sides but their two vectors. */
-public final class IndexedNearest extends LogicalPlan {
+public final class IndexedNearest extends LogicalNode {
   /** With outer, a left row without matches stays. */
   public record Spec(Metric metric, int k, boolean outer) implements Serializable {}
 
@@ -21,7 +22,6 @@ public final class IndexedNearest extends LogicalPlan {
   final Attribute rightVector;
   final Spec spec;
 
-  /** Spark copies nodes through this constructor. */
   public IndexedNearest(
       LogicalPlan left, LogicalPlan right, Attribute leftVector, Attribute rightVector, Spec spec) {
     this.left = left;
@@ -37,14 +37,14 @@ public final class IndexedNearest extends LogicalPlan {
   }
 
   static List<Attribute> without(Attribute vector, Seq<Attribute> columns) {
-    return Plans.list(columns).stream()
+    return Catalyst.list(columns).stream()
         .filter(column -> !column.exprId().equals(vector.exprId()))
         .toList();
   }
 
   /** All nullable, as Spark's own join has them. */
   static Seq<Attribute> joined(List<Attribute> left, List<Attribute> right) {
-    return Plans.seq(
+    return Catalyst.seq(
         Stream.concat(left.stream(), right.stream())
             .map(column -> column.withNullability(true))
             .toList());
@@ -57,7 +57,7 @@ public final class IndexedNearest extends LogicalPlan {
 
   @Override
   public Seq<LogicalPlan> children() {
-    return Plans.seq(List.of(left, right));
+    return Catalyst.seq(List.of(left, right));
   }
 
   @Override
@@ -65,32 +65,8 @@ public final class IndexedNearest extends LogicalPlan {
     return new IndexedNearest(children.head(), children.last(), leftVector, rightVector, spec);
   }
 
-  private List<Object> arguments() {
+  @Override
+  protected List<Object> arguments() {
     return List.of(left, right, leftVector, rightVector, spec);
-  }
-
-  @Override
-  public Object productElement(int position) {
-    return arguments().get(position);
-  }
-
-  @Override
-  public int productArity() {
-    return arguments().size();
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof IndexedNearest;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof IndexedNearest join && arguments().equals(join.arguments());
-  }
-
-  @Override
-  public int hashCode() {
-    return arguments().hashCode();
   }
 }

@@ -1,5 +1,7 @@
 package dev.atlatl.spark.join;
 
+import dev.atlatl.spark.catalyst.Catalyst;
+import dev.atlatl.spark.catalyst.PhysicalNode;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -7,12 +9,11 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** Runs an {@link IndexedNearest}. Its index is built when it runs, not when it is explained. */
-public final class IndexedNearestExec extends SparkPlan {
+public final class IndexedNearestExec extends PhysicalNode {
   private static final long serialVersionUID = 1;
 
   private final SparkPlan left;
@@ -24,7 +25,7 @@ public final class IndexedNearestExec extends SparkPlan {
   static final class Strategy extends SparkStrategy {
     @Override
     public Seq<SparkPlan> apply(LogicalPlan plan) {
-      return Plans.seq(
+      return Catalyst.seq(
           plan instanceof IndexedNearest join
               ? List.of(
                   new IndexedNearestExec(
@@ -37,7 +38,6 @@ public final class IndexedNearestExec extends SparkPlan {
     }
   }
 
-  /** Spark copies nodes through this constructor. */
   public IndexedNearestExec(
       SparkPlan left,
       SparkPlan right,
@@ -67,7 +67,7 @@ public final class IndexedNearestExec extends SparkPlan {
 
   @Override
   public Seq<SparkPlan> children() {
-    return Plans.seq(List.of(left, right));
+    return Catalyst.seq(List.of(left, right));
   }
 
   @Override
@@ -75,32 +75,8 @@ public final class IndexedNearestExec extends SparkPlan {
     return new IndexedNearestExec(children.head(), children.last(), leftVector, rightVector, spec);
   }
 
-  private List<Object> arguments() {
+  @Override
+  protected List<Object> arguments() {
     return List.of(left, right, leftVector, rightVector, spec);
-  }
-
-  @Override
-  public Object productElement(int position) {
-    return arguments().get(position);
-  }
-
-  @Override
-  public int productArity() {
-    return arguments().size();
-  }
-
-  @Override
-  public boolean canEqual(Object other) {
-    return other instanceof IndexedNearestExec;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof IndexedNearestExec join && arguments().equals(join.arguments());
-  }
-
-  @Override
-  public int hashCode() {
-    return arguments().hashCode();
   }
 }

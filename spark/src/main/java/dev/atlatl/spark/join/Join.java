@@ -12,6 +12,7 @@ import static org.apache.spark.sql.functions.xxhash64;
 
 import dev.atlatl.Query;
 import dev.atlatl.snapshot.Shard;
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ final class Join {
     this.options = options;
     this.settings = settings;
     columns = new QueryColumns(queries, options);
-    own = Plans.list(queries.queryExecution().analyzed().output());
+    own = Catalyst.list(queries.queryExecution().analyzed().output());
   }
 
   Dataset<Row> with(PinnedIndex index, Query query) {
@@ -103,23 +104,23 @@ final class Join {
     travelling.addAll(inputs);
     Stream.of("query", "task", "visits", "group", "shards").forEach(n -> travelling.add(col(n)));
     // With the checksum, a retry that numbers the queries anew cannot mix two queries' matches.
-    Column checksum = xxhash64(Plans.array(inputs)).as("checksum");
+    Column checksum = xxhash64(array(inputs)).as("checksum");
     Column partial = search.of(plus(inputs, col("group"), col("shards"))).as("partial");
     List<Column> firsts =
         renamed("column", carried.stream().map(column -> first(column, true)).toList());
     List<Column> restored =
-        IntStream.range(0, own.size()).mapToObj(i -> Plans.as(carried.get(i), own.get(i))).toList();
+        IntStream.range(0, own.size()).mapToObj(i -> as(carried.get(i), own.get(i))).toList();
     Column merged = merge.of(List.of(col("partials"), col("visits")));
 
     return queries
-        .select(Plans.array(prepared))
+        .select(array(prepared))
         .select(col("*"), inline(route.of(plus(inputs, col("query")))))
-        .select(Plans.array(travelling))
+        .select(array(travelling))
         .repartition(groups.tasks(), col("task"))
-        .select(Plans.array(plus(carried, col("query"), col("visits"), checksum, partial)))
+        .select(array(plus(carried, col("query"), col("visits"), checksum, partial)))
         .groupBy("query", "checksum", "visits")
-        .agg(collect_list("partial").as("partials"), Plans.array(firsts))
-        .select(Plans.array(plus(restored, rowsOf(merged, bound.matches()))));
+        .agg(collect_list("partial").as("partials"), array(firsts))
+        .select(array(plus(restored, rowsOf(merged, bound.matches()))));
   }
 
   private Column rowsOf(Column array, Matches matches) {
@@ -142,6 +143,14 @@ final class Join {
       }
     }
     return names;
+  }
+
+  private static Column as(Column value, Attribute column) {
+    return ExpressionUtils.column(Catalyst.alias(ExpressionUtils.expression(value), column));
+  }
+
+  private static Column[] array(List<Column> columns) {
+    return columns.toArray(Column[]::new);
   }
 
   private static List<Column> numbered(String prefix, int count) {

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.join;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
@@ -14,7 +15,7 @@ public final class JoinExtensions {
         new Tuple3<>(
             new FunctionIdentifier(SqlFunction.NAME),
             new ExpressionInfo(NearestJoin.class.getName(), SqlFunction.NAME),
-            arguments -> SqlFunction.plan(Plans.list(arguments))));
+            arguments -> SqlFunction.plan(Catalyst.list(arguments))));
     // The last point at which Spark has not yet turned the join into a cross join.
     extensions.injectPlanNormalizationRule(IndexNearestBy::new);
     extensions.injectPlannerStrategy(spark -> new IndexedNearestExec.Strategy());

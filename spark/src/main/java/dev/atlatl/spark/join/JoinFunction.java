@@ -1,5 +1,6 @@
 package dev.atlatl.spark.join;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.ApplyFunctionExpression;
@@ -34,7 +35,7 @@ abstract class JoinFunction implements ScalarFunction<ArrayData> {
   final Column of(List<Column> arguments) {
     return ExpressionUtils.column(
         new ApplyFunctionExpression(
-            this, Plans.seq(arguments.stream().map(ExpressionUtils::expression).toList())));
+            this, Catalyst.seq(arguments.stream().map(ExpressionUtils::expression).toList())));
   }
 
   @Override

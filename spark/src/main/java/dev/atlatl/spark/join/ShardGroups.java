@@ -1,24 +1,20 @@
 package dev.atlatl.spark.join;
 
 import dev.atlatl.snapshot.Shard;
+import dev.atlatl.spark.catalyst.PartitionKeys;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 
 /** Runs of shards that each fit one task, and the tasks that search each run. */
 final class ShardGroups implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** The seed of Spark's hash partitioning. */
-  private static final int SEED = 42;
-
   private final int[] groupOfShard;
   private final int groups;
   private final int tasksPerGroup;
 
-  /** For each task, a number that Spark hashes to that task's partition. */
   private final int[] keys;
 
   /** A group has at least one shard, however large that is. */
@@ -36,14 +32,7 @@ final class ShardGroups implements Serializable {
     }
     groups = group + 1;
     tasksPerGroup = (leastTasks + groups - 1) / groups;
-    keys = new int[groups * tasksPerGroup];
-    for (int key = 1, missing = keys.length; missing > 0; key++) {
-      int task = Math.floorMod(Murmur3_x86_32.hashInt(key, SEED), keys.length);
-      if (keys[task] == 0) {
-        keys[task] = key;
-        missing--;
-      }
-    }
+    keys = PartitionKeys.of(groups * tasksPerGroup);
   }
 
   int groups() {

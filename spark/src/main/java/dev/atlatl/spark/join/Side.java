@@ -1,5 +1,6 @@
 package dev.atlatl.spark.join;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.Iterator;
 import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaRDD;
@@ -40,8 +41,8 @@ record Side(JavaRDD<InternalRow> rows, int columns, long bytes) {
 
   static Side of(SparkPlan plan, Attribute vector) {
     Seq<Attribute> input = plan.output();
-    Seq<Expression> others = Plans.seq(IndexedNearest.without(vector, input));
-    int at = Plans.list(input).stream().map(Attribute::exprId).toList().indexOf(vector.exprId());
+    Seq<Expression> others = Catalyst.seq(IndexedNearest.without(vector, input));
+    int at = Catalyst.ordinal(Catalyst.list(input), vector);
     JavaRDD<InternalRow> rows =
         plan.execute()
             .toJavaRDD()

@@ -4,6 +4,7 @@ import static java.util.Map.entry;
 
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.schema.ColumnType;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.values.SparkTypes;
 import dev.atlatl.spark.values.SparkValues;
 import java.util.HashMap;
@@ -71,10 +72,10 @@ final class SqlFunction {
     // The queries may name a WITH clause, and then cannot be analyzed apart from the statement.
     LogicalPlan plan = queries.plan();
     Dataset<Row> standIn =
-        org.apache.spark.sql.classic.Dataset.ofRows(
+        Catalyst.dataset(
             SparkSession.active(),
             new LocalRelation(
-                plan.output(), Plans.seq(List.of()), plan.isStreaming(), Option.empty()));
+                plan.output(), Catalyst.seq(List.of()), plan.isStreaming(), Option.empty()));
     NearestJoin join = NearestJoin.of(standIn, vector.text());
     arguments.forEach(
         (name, value) -> {
@@ -112,7 +113,7 @@ final class SqlFunction {
   private static LogicalPlan withLeaf(LogicalPlan chain, LogicalPlan leaf) {
     return chain.children().isEmpty()
         ? leaf
-        : chain.withNewChildren(Plans.seq(List.of(withLeaf(chain.children().head(), leaf))));
+        : chain.withNewChildren(Catalyst.seq(List.of(withLeaf(chain.children().head(), leaf))));
   }
 
   private static BiConsumer<NearestJoin, Argument> flag(Consumer<NearestJoin> setting) {

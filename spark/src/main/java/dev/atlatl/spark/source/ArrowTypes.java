@@ -10,6 +10,7 @@ import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.ArrowType.ExtensionType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -26,11 +27,11 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.UserDefinedType;
+import org.jspecify.annotations.Nullable;
 
 /** Maps Lance's Arrow types to Spark's and back. Metadata keeps what Spark has no type for. */
 final class ArrowTypes {
   static final String DIMENSION_KEY = "arrow.fixed-size-list.size";
-  static final String EXTENSION_KEY = "ARROW:extension:name";
 
   private static final Map<DataType, ArrowType> PLAIN =
       Map.ofEntries(
@@ -68,10 +69,9 @@ final class ArrowTypes {
   }
 
   static DataType sparkType(Field field) {
-    String extension = field.getMetadata().getOrDefault(EXTENSION_KEY, "");
     if (Blobs.isBlob(field)) {
       return DataTypes.BinaryType;
-    } else if (extension.equals("lance.json")) {
+    } else if (isJson(field)) {
       return DataTypes.StringType;
     } else if (isBfloat16(field)) {
       return DataTypes.FloatType;
@@ -109,7 +109,15 @@ final class ArrowTypes {
   }
 
   static boolean isBfloat16(Field field) {
-    return "lance.bfloat16".equals(field.getMetadata().get(EXTENSION_KEY));
+    return "lance.bfloat16".equals(extension(field));
+  }
+
+  static boolean isJson(Field field) {
+    return "lance.json".equals(extension(field));
+  }
+
+  static @Nullable String extension(Field field) {
+    return field.getMetadata().get(ExtensionType.EXTENSION_METADATA_KEY_NAME);
   }
 
   /** An unsigned type becomes the next wider signed one. */

@@ -85,7 +85,7 @@ final class FilterSql {
     return table.schema().getFields().stream()
         .filter(field -> field.getName().equals(paths[0][0]))
         .filter(field -> !field.getType().isComplex() && field.getDictionary() == null)
-        .filter(field -> !field.getMetadata().containsKey(ArrowTypes.EXTENSION_KEY))
+        .filter(field -> ArrowTypes.extension(field) == null)
         .filter(field -> !ArrowTypes.sparkType(field).typeName().equals("binary"))
         .filter(field -> table.statistics().valueBytes(field.getName()) <= MAX_VALUE_BYTES)
         .findFirst();

@@ -70,8 +70,7 @@ final class SinkTable implements SupportsWrite {
 
   private static void checkWritable(List<Field> fields) {
     for (Field field : fields) {
-      if (field.getDictionary() != null
-          || "lance.json".equals(field.getMetadata().get(ArrowTypes.EXTENSION_KEY))) {
+      if (field.getDictionary() != null || ArrowTypes.isJson(field)) {
         throw ArrowSetters.unwritable(field);
       }
       checkWritable(field.getChildren());

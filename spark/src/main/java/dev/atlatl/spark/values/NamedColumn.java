@@ -6,6 +6,7 @@ import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 
@@ -14,13 +15,12 @@ public record NamedColumn(String name, String path, Column column, DataType type
 
   /** Resolves as Spark does, but a name with dots needs no backticks if a column has that name. */
   public static NamedColumn resolve(Dataset<?> rows, String name) {
-    boolean caseSensitive =
-        Boolean.parseBoolean(rows.sparkSession().conf().get("spark.sql.caseSensitive"));
+    var resolver = rows.sparkSession().sessionState().conf().resolver();
     List<String> columns = Arrays.asList(rows.columns());
     String path =
         columns.stream()
-            .filter(column -> caseSensitive ? column.equals(name) : column.equalsIgnoreCase(name))
-            .map(column -> "`" + column.replace("`", "``") + "`")
+            .filter(column -> (Boolean) resolver.apply(column, name))
+            .map(QuotingUtils::quoteIdentifier)
             .findFirst()
             .orElse(name);
     try {

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.fetch;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
