@@ -1,7 +1,10 @@
 package dev.atlatl.filter;
 
 import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
+import dev.cel.common.CelSource;
+import dev.cel.common.CelSourceLocation;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
 import dev.cel.common.ast.CelExpr;
@@ -62,10 +65,27 @@ final class Syntax {
     try {
       return result.getAst();
     } catch (CelValidationException e) {
-      String problem = e.getErrors().get(0).getMessage();
-      throw new BadExpression(
-          shorten(problem.replaceAll("\\s*\\(candidates: .*", "")) + "." + remedy);
+      CelIssue issue = e.getErrors().get(0);
+      String problem = shorten(issue.getMessage().replaceAll("\\s*\\(candidates: .*", ""));
+      String detail =
+          problem.endsWith("unexpected character")
+              ? characterAt(issue.getSourceLocation(), result.getSource())
+              : "";
+      throw new BadExpression(problem + detail + "." + remedy);
     }
+  }
+
+  /** By name, since pasted text brings curly quotes and spaces that look like plain ones. */
+  private static String characterAt(CelSourceLocation place, CelSource source) {
+    return source
+        .getSnippet(place.getLine())
+        .orElse("")
+        .codePoints()
+        .skip(place.getColumn())
+        .limit(1)
+        .mapToObj(letter -> " (" + Character.getName(letter) + ")")
+        .findFirst()
+        .orElse("");
   }
 
   /** The identifiers that no macro binds, in order of appearance. */

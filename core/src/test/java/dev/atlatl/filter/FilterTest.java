@@ -97,6 +97,8 @@ class FilterTest {
           lang = 'en'; Write CEL
           lang == 'en' AND year > 1; Write CEL
           ""; Write CEL
+          lang == ‘en’; unexpected character (LEFT SINGLE QUOTATION MARK)
+          `year` >\u00a01; unexpected character (NO-BREAK SPACE)
           lang == en; no column 'en'. The columns are [lang, year,
           `a b` == 1; no column 'a b'
           year == '2024'; type integer cannot be compared with the text '2024'
