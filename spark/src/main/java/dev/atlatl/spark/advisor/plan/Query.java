@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.plan;
 
+import dev.atlatl.spark.fetch.Mode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +24,7 @@ public record Query(
     Map<String, String> lateFetchReasons) {
   public static final String ADAPTIVE = "spark.sql.adaptive.enabled";
   public static final String EXTENSIONS = "spark.sql.extensions";
-  public static final String LATE_FETCH = "spark.atlatl.lateFetch";
+  public static final String LATE_FETCH = Mode.KEY;
   public static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
 
   /** The only settings that the advisor keeps, so that no secret among the others can leak. */

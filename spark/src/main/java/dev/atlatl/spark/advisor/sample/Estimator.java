@@ -9,6 +9,7 @@ import dev.atlatl.spark.advisor.plan.Query;
 import dev.atlatl.spark.advisor.plan.Secrets;
 import dev.atlatl.spark.advisor.plan.Step;
 import dev.atlatl.spark.advisor.plan.Workload;
+import dev.atlatl.spark.catalyst.Catalyst;
 import dev.atlatl.spark.fetch.LateFetchReasons;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -94,10 +95,10 @@ public final class Estimator {
       sample = compute(plan);
       samples.put(plan, sample);
       exchanges.set(plan, Counters.ROWS, sample.total());
-      Plans.list(plan.output()).stream()
+      Catalyst.list(plan.output()).stream()
           .filter(column -> UnsafeRow.isFixedLength(column.dataType()))
           .forEach(column -> counters.markFixedWidth(column.exprId().id()));
-      Plans.list(plan.subqueries()).stream()
+      Catalyst.list(plan.subqueries()).stream()
           .filter(SubqueryExec.class::isInstance)
           .forEach(this::sample);
     }
@@ -114,7 +115,7 @@ public final class Estimator {
       // Scanning it would fill the cache, which is the whole job.
       Sample cached = sample(scan.relation().cachedPlan());
       List<UnsafeRow> rows =
-          Plans.reshape(cached.rows(), Plans.list(scan.relation().output()), plan.output());
+          Plans.reshape(cached.rows(), Catalyst.list(scan.relation().output()), plan.output());
       return cached.with(rows, cached.total());
     } else if (plan.children().isEmpty()) {
       return Tables.sample(plan, notes);
@@ -141,16 +142,16 @@ public final class Estimator {
 
   private PlanNode node(SparkPlanInfo planned) {
     SparkPlanInfo info =
-        Plans.list(planned.metrics()).stream()
+        Catalyst.list(planned.metrics()).stream()
             .flatMap(metric -> Stream.ofNullable(reuses.get(metric.accumulatorId())))
             .findFirst()
             .orElse(planned);
     return new PlanNode(
         info.nodeName(),
         info.simpleString(),
-        Plans.list(info.children()).stream().map(this::node).toList(),
+        Catalyst.list(info.children()).stream().map(this::node).toList(),
         CollectionConverters.asJava(info.metadata()),
-        Plans.list(info.metrics()).stream()
+        Catalyst.list(info.metrics()).stream()
             .map(metric -> new PlanNode.Metric(metric.name(), metric.accumulatorId()))
             .toList());
   }

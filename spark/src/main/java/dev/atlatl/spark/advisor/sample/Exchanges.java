@@ -4,6 +4,7 @@ import dev.atlatl.spark.advisor.plan.Counters;
 import dev.atlatl.spark.advisor.plan.PlanText;
 import dev.atlatl.spark.advisor.plan.Secrets;
 import dev.atlatl.spark.advisor.plan.Stage;
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -56,7 +57,7 @@ final class Exchanges {
   }
 
   void estimate(SparkPlan exchange, Sample sample) {
-    List<Attribute> columns = Plans.list(exchange.output());
+    List<Attribute> columns = Catalyst.list(exchange.output());
     long affordable = MAX_VALUES / Math.max(1, (long) columns.size() * columns.size());
     Map<Integer, List<UnsafeRow>> partitions =
         partition(exchange, sample.spaced(Math.max(MIN_ROWS, affordable)));
@@ -131,7 +132,7 @@ final class Exchanges {
     if (!(exchange.outputPartitioning() instanceof HashPartitioning hash)) {
       return Optional.of(stage);
     }
-    List<Expression> keys = Plans.list(hash.expressions());
+    List<Expression> keys = Catalyst.list(hash.expressions());
     Map<UnsafeRow, Long> counts =
         partitions.getOrDefault(stage.hottest().partition(), List.of()).stream()
             .map(Plans.evaluator(keys, exchange.output()))

@@ -1,6 +1,7 @@
 package dev.atlatl.spark.advisor.sample;
 
 import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -62,8 +63,8 @@ final class JoinEstimate {
         IntStream.range(0, count)
             .mapToObj(i -> new JoinedRow(lefts.get(i), rights.get(i)))
             .toList(),
-        Plans.list(join.children()).stream()
-            .flatMap(side -> Plans.list(side.output()).stream())
+        Catalyst.list(join.children()).stream()
+            .flatMap(side -> Catalyst.list(side.output()).stream())
             .toList(),
         join.output());
   }

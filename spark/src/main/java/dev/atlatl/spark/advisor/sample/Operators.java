@@ -1,6 +1,7 @@
 package dev.atlatl.spark.advisor.sample;
 
 import dev.atlatl.spark.advisor.sample.Sample.Fidelity;
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,7 @@ final class Operators {
     if (result.isEmpty()) {
       List<UnsafeRow> rows =
           Plans.reshape(
-              input.rows(), Plans.list(Trial.inputsOf(plan).get(0).output()), plan.output());
+              input.rows(), Catalyst.list(Trial.inputsOf(plan).get(0).output()), plan.output());
       return input.with(rows, input.total()).atBest(Fidelity.ROUGH);
     }
     Sample output = input.with(result.get().rows(), result.get().count() * input.weight());
@@ -103,7 +104,7 @@ final class Operators {
         input.rows().stream()
             .map(
                 Plans.evaluator(
-                    Plans.list(aggregate.groupingExpressions()).stream()
+                    Catalyst.list(aggregate.groupingExpressions()).stream()
                         .map(Expression.class::cast)
                         .toList(),
                     aggregate.child().output()))

@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.sample;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,14 +30,6 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Calls into Spark's physical plans that are clumsy from Java. */
 final class Plans {
   private Plans() {}
-
-  static <T> Seq<T> seq(List<T> list) {
-    return CollectionConverters.asScala(list).toSeq();
-  }
-
-  static <T> List<T> list(Seq<T> seq) {
-    return CollectionConverters.asJava(seq);
-  }
 
   /** The operator inside those that only compile it, adapt it or change its rows' layout. */
   static SparkPlan unwrap(SparkPlan plan) {
@@ -72,7 +65,7 @@ final class Plans {
       List<? extends Expression> expressions, Seq<Attribute> input) {
     Seq<Expression> bound =
         BindReferences.bindReferences(
-            seq(List.<Expression>copyOf(expressions)), package$.MODULE$.AttributeSeq(input));
+            Catalyst.<Expression>seq(expressions), package$.MODULE$.AttributeSeq(input));
     UnsafeProjection projection = InterpretedUnsafeProjection.createProjection(bound);
     projection.initialize(0);
     return row -> projection.apply(row).copy();
@@ -83,13 +76,13 @@ final class Plans {
       List<? extends InternalRow> rows, List<Attribute> from, Seq<Attribute> to) {
     List<Attribute> nullable = from.stream().map(column -> column.withNullability(true)).toList();
     List<Expression> columns =
-        list(to).stream()
+        Catalyst.list(to).stream()
             .<Expression>map(
                 column ->
                     from.stream().anyMatch(known -> known.exprId().equals(column.exprId()))
                         ? column
                         : Literal.create(null, column.dataType()))
             .toList();
-    return rows.stream().map(evaluator(columns, seq(nullable))).toList();
+    return rows.stream().map(evaluator(columns, Catalyst.seq(nullable))).toList();
   }
 }

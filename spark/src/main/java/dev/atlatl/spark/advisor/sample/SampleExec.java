@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.sample;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -39,7 +40,7 @@ final class SampleExec extends SparkPlan {
 
   @Override
   public Seq<SparkPlan> children() {
-    return Plans.seq(List.of());
+    return Catalyst.seq(List.of());
   }
 
   @Override

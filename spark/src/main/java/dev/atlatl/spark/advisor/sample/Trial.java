@@ -1,5 +1,6 @@
 package dev.atlatl.spark.advisor.sample;
 
+import dev.atlatl.spark.catalyst.Catalyst;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +23,7 @@ final class Trial {
 
   /** Empty, with a note, if the operator cannot run on a sample. */
   Optional<Reservoir.Draw> run(SparkPlan plan, List<Sample> inputs) {
-    if (Plans.list(plan.expressions()).stream().anyMatch(Plans::hasSubquery)) {
+    if (Catalyst.list(plan.expressions()).stream().anyMatch(Plans::hasSubquery)) {
       notes.add("Subqueries were not run, so the estimates ignore conditions that use them.");
       return Optional.empty();
     }
@@ -42,21 +43,21 @@ final class Trial {
    * The operators whose samples this one needs. JVM objects cannot be sampled, so it skips those.
    */
   static List<SparkPlan> inputsOf(SparkPlan plan) {
-    return Plans.list(plan.children()).stream()
+    return Catalyst.list(plan.children()).stream()
         .flatMap(child -> givesObjects(child) ? inputsOf(child).stream() : Stream.of(child))
         .toList();
   }
 
   static boolean givesObjects(SparkPlan plan) {
-    return Plans.list(plan.output()).stream().anyMatch(c -> c.dataType() instanceof ObjectType);
+    return Catalyst.list(plan.output()).stream().anyMatch(c -> c.dataType() instanceof ObjectType);
   }
 
   private static SparkPlan onSamples(SparkPlan plan, Iterator<Sample> inputs) {
     List<SparkPlan> children = new ArrayList<>();
-    for (SparkPlan child : Plans.list(plan.children())) {
+    for (SparkPlan child : Catalyst.list(plan.children())) {
       children.add(givesObjects(child) ? onSamples(child, inputs) : standIn(child, inputs.next()));
     }
-    return plan.withNewChildren(Plans.seq(children));
+    return plan.withNewChildren(Catalyst.seq(children));
   }
 
   private static SparkPlan standIn(SparkPlan child, Sample sample) {
@@ -66,7 +67,7 @@ final class Trial {
       exchange = reused.child();
     }
     return exchange instanceof BroadcastExchangeExec
-        ? exchange.withNewChildren(Plans.seq(List.of(rows)))
+        ? exchange.withNewChildren(Catalyst.seq(List.of(rows)))
         : rows;
   }
 }
