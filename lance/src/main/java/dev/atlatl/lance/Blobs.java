@@ -45,10 +45,11 @@ public final class Blobs {
   }
 
   long bytes() {
-    return IntStream.range(0, sizes.getValueCount())
-        .filter(row -> !isNull(row))
-        .mapToLong(sizes::get)
-        .sum();
+    return IntStream.range(0, sizes.getValueCount()).mapToLong(this::bytes).sum();
+  }
+
+  long bytes(int row) {
+    return isNull(row) ? 0 : sizes.get(row);
   }
 
   /** Each version of the file format has its own mark for null. */

@@ -42,6 +42,7 @@ public final class OpenTable {
   private final boolean legacyFiles;
   private final RowPositions positions;
   private final TableStatistics statistics;
+  private final LargeValues largeValues;
 
   private OpenTable(TableVersion version) {
     this.version = version;
@@ -54,6 +55,7 @@ public final class OpenTable {
     this.legacyFiles = dataset.getLanceFileFormatVersion().startsWith("0.");
     this.positions = new RowPositions(this);
     this.statistics = new TableStatistics(this);
+    this.largeValues = new LargeValues(this);
   }
 
   static OpenTable of(TableVersion version) {
@@ -129,6 +131,10 @@ public final class OpenTable {
 
   RowPositions positions() {
     return positions;
+  }
+
+  LargeValues largeValues() {
+    return largeValues;
   }
 
   public TableStatistics statistics() {

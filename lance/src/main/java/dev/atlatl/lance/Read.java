@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -122,15 +123,21 @@ final class Read implements AutoCloseable {
     }
   }
 
+  /** Reads to the end, without blobs. A batch is valid only during its call. */
+  void forEach(Consumer<Batch> use) {
+    try (this) {
+      for (Batch next = next(); next != null; next = next()) {
+        try (Batch batch = next) {
+          use.accept(batch);
+        }
+      }
+    }
+  }
+
   /** Reads to the end, and returns the row addresses. */
   long[] addresses() {
     LongStream.Builder addresses = LongStream.builder();
-    try (this) {
-      for (Batch batch = next(); batch != null; batch = next()) {
-        Arrays.stream(batch.longs(RowAddress.ADDRESS_COLUMN)).forEach(addresses);
-        batch.close();
-      }
-    }
+    forEach(batch -> Arrays.stream(batch.longs(RowAddress.ADDRESS_COLUMN)).forEach(addresses));
     return addresses.build().toArray();
   }
 

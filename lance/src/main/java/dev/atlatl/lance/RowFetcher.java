@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Fetches columns by row id, for one thread. Sizes are not known before a read, so it starts with
- * few rows, follows the sizes that it sees, and gives up a read that grows far too large.
+ * Fetches columns by row id, for one thread. It cuts a fetch before known {@link LargeValues}.
+ * Since not all are known, it also follows the sizes that it sees, and gives up a read that grows
+ * far too large.
  */
 public final class RowFetcher {
   private static final int FIRST_ROWS = 16;
@@ -19,6 +20,7 @@ public final class RowFetcher {
   private final String key;
   private final List<String> columns;
   private final BatchLimits limits;
+  private final boolean byAddress;
   private int rowsAtOnce;
 
   /**
@@ -35,7 +37,10 @@ public final class RowFetcher {
     this.columns.add(key);
     this.key = key;
     this.limits = limits;
-    this.rowsAtOnce = Math.min(FIRST_ROWS, limits.rowsOf(rowBytes));
+    this.byAddress = key.equals(RowAddress.ADDRESS_COLUMN) || !table.hasStableRowIds();
+    boolean knowsLargeValues = byAddress && !table.version().location().isRemote();
+    int rows = limits.rowsOf(rowBytes);
+    this.rowsAtOnce = knowsLargeValues ? rows : Math.min(FIRST_ROWS, rows);
   }
 
   /** How many ids the next fetch should take. */
@@ -58,6 +63,18 @@ public final class RowFetcher {
     if (distinct[0] < 0) {
       throw unknown(distinct[0]);
     }
+    if (!table.hasStableRowIds()) {
+      for (long id : distinct) {
+        if (!table.stores(id)) {
+          throw unknown(id);
+        }
+      }
+    }
+    int fitting = fitting(ids);
+    if (fitting < ids.length) {
+      rowsAtOnce = fitting;
+      return Optional.empty();
+    }
     try {
       if (!readInto(rows, distinct)) {
         rows.close();
@@ -75,6 +92,13 @@ public final class RowFetcher {
       rows.close();
       throw e;
     }
+  }
+
+  /** How many of the first ids fit a batch, by the large values that are known before a read. */
+  private int fitting(long[] ids) {
+    return byAddress
+        ? (int) table.largeValues().at(ids, columns).end(0, ids.length, limits.bytes())
+        : ids.length;
   }
 
   private boolean readInto(FetchedRows rows, long[] ids) {
@@ -96,13 +120,6 @@ public final class RowFetcher {
   }
 
   private List<Read> reads(long[] ids) {
-    if (!table.hasStableRowIds()) {
-      for (long id : ids) {
-        if (!table.stores(id)) {
-          throw unknown(id);
-        }
-      }
-    }
     if (table.scansByAddress()) {
       return List.of(Read.byAddress(table, columns, ids, STEP_ROWS));
     }

@@ -32,16 +32,17 @@ final class RowPositions {
     return Objects.requireNonNull(firstPositions.get(fragment));
   }
 
-  /** For addresses of live rows. */
   long[] of(long[] addresses) {
     return Arrays.stream(addresses).map(this::of).toArray();
   }
 
-  private long of(long address) {
+  /** A deleted row gets the position of the next live one. */
+  long of(long address) {
     int fragment = RowAddress.fragment(address);
     int offset = (int) address;
     int[] deleted = deletedOffsets.computeIfAbsent(fragment, this::findDeleted);
-    int deletedBefore = -Arrays.binarySearch(deleted, offset) - 1;
+    int index = Arrays.binarySearch(deleted, offset);
+    int deletedBefore = index < 0 ? -index - 1 : index;
     return first(fragment) + offset - deletedBefore;
   }
 

@@ -29,6 +29,7 @@ public final class TableStatistics {
   private final long rows;
   private final Map<String, Double> valueBytes = new HashMap<>();
   private final Map<String, Double> distinctValues = new HashMap<>();
+  private boolean sampleFellShort;
 
   TableStatistics(OpenTable table) {
     this.table = table;
@@ -61,6 +62,17 @@ public final class TableStatistics {
     }
     double varying = columns.stream().mapToDouble(name -> valueBytes.getOrDefault(name, 0.0)).sum();
     return average + varying * (growth(List.of(fragment)) - 1);
+  }
+
+  /** Whether the type of a column leaves the size of its values open. */
+  boolean varies(String column) {
+    return !RowAddress.isRowColumn(column) && fixedBytes(table.field(column)).isEmpty();
+  }
+
+  /** Whether the files of the table or this fragment hold far more than the sample explains. */
+  synchronized boolean missedBytes(FragmentMetadata fragment) {
+    measuredBytes();
+    return sampleFellShort || growth(List.of(fragment)) > 1;
   }
 
   /** The Chao1 estimate: values that a sample holds once, against those that it holds twice. */
@@ -105,6 +117,7 @@ public final class TableStatistics {
     }
     valueBytes.putAll(sampled);
     double growth = growth(table.fragments());
+    sampleFellShort = growth > 1;
     valueBytes.replaceAll((column, bytes) -> bytes * growth);
     return valueBytes;
   }

@@ -51,7 +51,7 @@ final class Join {
     QueryColumns.Bound bound = columns.bind(index, query);
     List<Shard> shards = index.manifest().shards();
     long room = settings.maxIndexBytes();
-    if (shards.stream().mapToLong(Shard::bytes).sum() > room && !queries.isStreaming()) {
+    if (index.manifest().bytes() > room && !queries.isStreaming()) {
       ShardGroups groups =
           new ShardGroups(
               shards,

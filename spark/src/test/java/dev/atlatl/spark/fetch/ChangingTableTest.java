@@ -16,6 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens to a table between planning and fetching, and values that are hard to batch. */
@@ -57,10 +58,10 @@ class ChangingTableTest {
     assertThatThrownBy(() -> query.select("id").collectAsList()).hasMessageContaining("cleaned up");
   }
 
-  /** The average size would allow 512 rows at once, and the first rows that come are tiny. */
+  /** The first rows that come are tiny. Compressed, the huge ones look small in the files too. */
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void cutsBatchesByBytesWhenFewValuesAreHuge(boolean stable) {
+  @CsvSource({"false, false", "true, false", "false, true"})
+  void cutsBatchesByBytesWhenFewValuesAreHuge(boolean stable, boolean compress) {
     int huge = 200;
 
     writer(
@@ -70,6 +71,7 @@ class ChangingTableTest {
                     "id",
                     "concat(id, repeat('x', if(id >= 100000 - " + huge + ", 1 << 20, 1))) as html"))
         .option("stableRowIds", stable)
+        .option("compress", compress)
         .save(folder.toString());
     spark.conf().set(Mode.KEY, "always");
     long before = Memory.ALLOCATOR.getAllocatedMemory();

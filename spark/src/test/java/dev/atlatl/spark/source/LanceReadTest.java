@@ -53,6 +53,18 @@ class LanceReadTest {
     assertThat(load(spark, uri()).count()).isEqualTo(100);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void keepsTheOrderOfSmallFragmentsThatShareACall(boolean stable) {
+    Dataset<Row> rows = pages(spark, 0, 100, 10).selectExpr("*", "id % 3 = 0 as flag");
+    writer(rows).option("stableRowIds", stable).option("maxRowsPerFile", 7).save(uri());
+    Tables.change(uri(), table -> table.delete("id % 5 = 1"));
+    Dataset<Row> live = rows.where("id % 5 != 1");
+
+    assertThat(json(load(spark, uri()))).isEqualTo(json(live));
+    assertThat(json(load(spark, uri()).where("site < 3"))).isEqualTo(json(live.where("site < 3")));
+  }
+
   @Test
   void pushesColumnsAndLimitsAndReportsRealSizes() {
     writer(pages(spark, 0, 1000, 2000)).save(uri());
