@@ -82,6 +82,25 @@ class LateFetchRuleTest {
     assertThat(fetched(spark.sql(query))).isEmpty();
   }
 
+  /** An address that passed for never null would fetch some row for each row without a match. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "range(995, 1005) left join large",
+        "large right join range(995, 1005)",
+        "range(995, 1005) full join large"
+      })
+  void givesNullsForTheMissingSideOfAnOuterJoin(String join) {
+    spark.conf().set(Mode.KEY, "always");
+    Dataset<Row> query =
+        spark.sql("select id + 1 as next, html from " + join + " using (id) order by next desc");
+
+    assertThat(fetched(query)).containsExactly("html");
+    assertThat(query.collectAsList().subList(0, 6))
+        .extracting(row -> row.isNullAt(1) ? "none" : row.getString(1).substring(0, 4))
+        .containsExactly("none", "none", "none", "none", "none", "999:");
+  }
+
   @Test
   void crossesDropDuplicatesAndLimits() {
     assertThat(fetched(spark.table("large").dropDuplicates("site"))).containsExactly("html");

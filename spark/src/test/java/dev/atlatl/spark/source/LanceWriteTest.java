@@ -88,6 +88,20 @@ class LanceWriteTest {
         .containsExactlyInAnyOrder("{\"other\":0}", "{\"other\":1}");
   }
 
+  /** Spark passes the session's options to the modes append and overwrite only. */
+  @Test
+  void looksForTheTableToIgnoreWithTheSessionsOptions() {
+    spark.conf().set("spark.datasource.atlatl-lance.path", uri());
+    spark.conf().set("spark.datasource.atlatl-lance.stableRowIds", true);
+
+    writer(pages(spark, 0, 3, 10)).mode("ignore").save();
+    writer(pages(spark, 0, 9, 10)).mode("ignore").save();
+
+    assertThat(latest().number()).isEqualTo(1);
+    assertThat(latest().open().hasStableRowIds()).isTrue();
+    assertThat(load(spark, uri()).count()).isEqualTo(3);
+  }
+
   @Test
   void leavesAnExistingTableAloneUnlessAsked() {
     writer(pages(spark, 0, 3, 10)).mode("ignore").save(uri());
