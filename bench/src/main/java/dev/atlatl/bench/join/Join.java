@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.xxhash64;
 
 import dev.atlatl.Metric;
 import dev.atlatl.Sharding;
+import dev.atlatl.bench.LocalSpark;
 import dev.atlatl.spark.build.IndexWriter;
 import dev.atlatl.spark.join.NearestJoin;
 import dev.atlatl.storage.ScratchFolder;
@@ -51,14 +52,7 @@ public final class Join {
   /** The argument is a data set's folder. */
   public static void main(String[] args) throws IOException {
     try (ScratchFolder scratch = ScratchFolder.in(Path.of(System.getProperty("java.io.tmpdir")));
-        SparkSession spark =
-            SparkSession.builder()
-                .master("local[*]")
-                .config("spark.sql.extensions", "dev.atlatl.spark.AtlatlExtensions")
-                .config("spark.ui.enabled", false)
-                .config("spark.log.level", "ERROR")
-                .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
-                .getOrCreate()) {
+        SparkSession spark = LocalSpark.start(1)) {
       new Join(spark, Path.of(args[0]), scratch.path()).run();
     }
   }

@@ -3,21 +3,26 @@ package dev.atlatl.bench.pages;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 
-import dev.atlatl.spark.fetch.LanceTable;
+import dev.atlatl.bench.LocalSpark;
+import dev.atlatl.spark.fetch.Mode;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** Prints one part of the benchmark as rows of a Markdown table. */
+/** Prints one part of the benchmark as a Markdown table. */
 public final class Pages {
-  private static final String MODE = "spark.atlatl.lateFetch";
+  private static final String PARQUET_BATCH = "spark.sql.parquet.columnarReaderBatchSize";
+  private static final String CHOSEN = System.getProperty("queries", ".*");
 
   private final SparkSession spark;
   private final PagesData data;
@@ -29,21 +34,26 @@ public final class Pages {
 
   /** The arguments are a cache folder, a part, and value sizes in bytes. */
   public static void main(String[] args) throws TimeoutException {
-    SparkSession spark =
-        SparkSession.builder()
-            .master("local[*]")
-            .config("spark.sql.extensions", "dev.atlatl.spark.AtlatlExtensions")
-            .config("spark.ui.enabled", false)
-            .config("spark.log.level", "ERROR")
-            .config("spark.sql.shuffle.partitions", 4L * Runtime.getRuntime().availableProcessors())
-            .getOrCreate();
+    SparkSession spark = LocalSpark.start(4);
+    switch (args[1]) {
+      case "auto", "always" ->
+          heading(
+              "Query",
+              "Fetched late",
+              "Off, s",
+              "On, s",
+              "Speed-up",
+              "Off, shuffled",
+              "On, shuffled");
+      case "scan" -> heading("Columns", "Parquet, s", "Lance, s", "Speed-up");
+      default -> {}
+    }
     for (String size : List.of(args).subList(2, args.length)) {
       Pages pages = new Pages(new PagesData(spark, Path.of(args[0]), Integer.parseInt(size)));
       switch (args[1]) {
         case "data" -> pages.makeData();
         case "auto", "always" -> pages.lateFetch(args[1]);
         case "scan" -> pages.scan();
-        case "hand" -> pages.byHand();
         default -> throw new IllegalArgumentException("Unknown part " + args[1]);
       }
     }
@@ -67,17 +77,17 @@ public final class Pages {
     queries.put("5% join, broadcast", () -> pages.join(labels.hint("broadcast"), "id"));
     queries.put("top 3 per group", () -> pages.withColumn("rank", expr(rank)).where("rank <= 3"));
     queries.put("top 100", () -> pages.orderBy("score").limit(100));
-    queries.keySet().removeIf(name -> !name.matches(System.getProperty("queries", ".*")));
+    queries.keySet().removeIf(name -> !name.matches(CHOSEN));
     return queries;
   }
 
   private void lateFetch(String mode) throws TimeoutException {
     for (var query : queries().entrySet()) {
-      spark.conf().set(MODE, "off");
-      Timing off = time(query.getValue());
-      spark.conf().set(MODE, mode);
-      Timing on = time(query.getValue());
-      String plan = query.getValue().get().queryExecution().optimizedPlan().toString();
+      Supplier<Dataset<Row>> late = with(Mode.KEY, mode, query.getValue());
+      List<Timing> timings = time(List.of(with(Mode.KEY, "off", query.getValue()), late));
+      Timing off = timings.get(0);
+      Timing on = timings.get(1);
+      String plan = late.get().queryExecution().optimizedPlan().toString();
       print(
           "%s | %s | %.3f | %.3f | %.2fx | %,d | %,d",
           query.getKey(),
@@ -95,30 +105,38 @@ public final class Pages {
     Dataset<Row> parquet = data.parquet();
     Dataset<Row> lance = data.lance();
     for (String columns : List.of("id,site,score,html", "id,site,score")) {
+      if (!columns.matches(CHOSEN)) {
+        continue;
+      }
       String[] names = columns.split(",", -1);
       int rowBytes = columns.contains("html") ? data.valueBytes() : 1;
-      double best = Double.MAX_VALUE;
-      for (int bytes : new int[] {256 << 10, 4 << 20}) {
-        int rows = Math.max(1, Math.min(4096, bytes / rowBytes));
-        spark.conf().set("spark.sql.parquet.columnarReaderBatchSize", rows);
-        best = Math.min(best, time(() -> parquet.selectExpr(names)).seconds());
-      }
-      double ours = time(() -> lance.selectExpr(names)).seconds();
+      List<Supplier<Dataset<Row>>> sides = new ArrayList<>();
+      IntStream.of(256 << 10, 4 << 20)
+          .map(bytes -> Math.max(1, Math.min(4096, bytes / rowBytes)))
+          .distinct()
+          .forEach(rows -> sides.add(with(PARQUET_BATCH, rows, () -> parquet.selectExpr(names))));
+      sides.add(() -> lance.selectExpr(names));
+      List<Double> seconds = time(sides).stream().map(Timing::seconds).toList();
+      double best = Collections.min(seconds.subList(0, sides.size() - 1));
+      double ours = seconds.get(sides.size() - 1);
       print("%s | %.3f | %.3f | %.2fx", columns, best, ours, best / ours);
     }
   }
 
-  private void byHand() throws TimeoutException {
-    LanceTable table = LanceTable.open(spark, data.lancePath());
-    for (int every : new int[] {20, 1}) {
-      String wanted = "pmod(hash(id), " + every + ") = 0";
-      Timing ours = time(() -> table.fetch(table.read("id", "site").where(wanted), "html"));
-      print("Atlatl | %d%% | %.3f", 100 / every, ours.seconds());
-    }
+  private Supplier<Dataset<Row>> with(String key, Object value, Supplier<Dataset<Row>> query) {
+    return () -> {
+      spark.conf().set(key, value.toString());
+      return query.get();
+    };
   }
 
-  private Timing time(Supplier<Dataset<Row>> query) throws TimeoutException {
-    return Timing.of(spark.sparkContext(), query);
+  private List<Timing> time(List<Supplier<Dataset<Row>>> queries) throws TimeoutException {
+    return Timing.of(spark.sparkContext(), queries);
+  }
+
+  private static void heading(String... cells) {
+    System.out.println("\n| Value bytes | " + String.join(" | ", cells) + " |");
+    System.out.println("| --- ".repeat(cells.length + 1) + "|");
   }
 
   @SuppressWarnings("AnnotateFormatMethod")
