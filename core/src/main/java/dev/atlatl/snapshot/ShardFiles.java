@@ -10,6 +10,11 @@ import java.util.List;
  * Thread-safe. Closing it closes its pools, but not the store.
  */
 public final class ShardFiles implements Closeable {
+  /** How many small files are read at a time. A remote one is nearly all waiting. */
+  private static final int REMOTE_READS = 32;
+
+  private static final int LOCAL_READS = 4;
+
   private final SnapshotStore store;
   private final Manifest manifest;
   private final List<ShardPool<?>> pools = new ArrayList<>();
@@ -47,6 +52,7 @@ public final class ShardFiles implements Closeable {
   public List<byte[]> readEach(String name) {
     return Parallel.map(
         manifest.shards(),
+        store.isRemote() ? REMOTE_READS : LOCAL_READS,
         shard -> shard.files().isEmpty() ? new byte[0] : read(shard.number(), name));
   }
 

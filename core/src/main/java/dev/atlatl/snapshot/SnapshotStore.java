@@ -125,9 +125,11 @@ public final class SnapshotStore implements AutoCloseable {
 
   /** Where copies of files go, unless they are read in place. */
   Optional<DiskCache> cache() {
-    return storage.localPath("").isPresent()
-        ? Optional.empty()
-        : Optional.of(DiskCache.of(options));
+    return isRemote() ? Optional.of(DiskCache.of(options)) : Optional.empty();
+  }
+
+  boolean isRemote() {
+    return storage.localPath("").isEmpty();
   }
 
   Pointer pointer() {

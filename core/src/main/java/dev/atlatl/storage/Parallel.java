@@ -34,8 +34,12 @@ public final class Parallel {
         });
   }
 
-  /** Keeps the order. After a failure it starts no more calls, awaits the others, and throws it. */
   public static <T, R> List<R> map(List<T> items, Function<T, R> call) {
+    return map(items, WIDTH, call);
+  }
+
+  /** Keeps the order. After a failure it starts no more calls, awaits the others, and throws it. */
+  public static <T, R> List<R> map(List<T> items, int width, Function<T, R> call) {
     AtomicReferenceArray<R> results = new AtomicReferenceArray<>(items.size());
     AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     AtomicInteger next = new AtomicInteger();
@@ -52,7 +56,7 @@ public final class Parallel {
         };
     // A future's join could run another search on this thread, in the middle of the one that waits.
     Semaphore finished = new Semaphore(0);
-    int others = Math.max(0, Math.min(WIDTH, items.size()) - 1);
+    int others = Math.max(0, Math.min(width, items.size()) - 1);
     for (int i = 0; i < others; i++) {
       THREADS.execute(
           () -> {

@@ -21,12 +21,18 @@ import software.amazon.awssdk.services.s3.S3ClientBuilder;
 final class S3Clients {
   private static final int ATTEMPTS = 5;
 
+  /** Shards, their files and their parts are all fetched in parallel, and none should queue. */
+  private static final int MAX_CONNECTIONS = 512;
+
   private S3Clients() {}
 
   static S3Client create(StorageOptions options) {
     S3ClientBuilder builder =
         S3Client.builder()
-            .httpClientBuilder(Apache5HttpClient.builder().connectionTimeout(Duration.ofSeconds(5)))
+            .httpClientBuilder(
+                Apache5HttpClient.builder()
+                    .maxConnections(MAX_CONNECTIONS)
+                    .connectionTimeout(Duration.ofSeconds(5)))
             .credentialsProvider(credentials(options))
             .region(Region.of(options.region()))
             .crossRegionAccessEnabled(options.endpoint().isEmpty())

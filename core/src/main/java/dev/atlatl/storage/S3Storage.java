@@ -126,7 +126,7 @@ final class S3Storage implements Storage {
   @Override
   public boolean download(String path, Path file) {
     try {
-      client.getObject(get -> get.bucket(bucket).key(prefix + path), file);
+      new RangedDownload(client, bucket, prefix + path, file).run();
       return true;
     } catch (NoSuchKeyException e) {
       return false;

@@ -57,6 +57,8 @@ abstract class StorageContract {
     storage.write("a/empty", new byte[0]);
 
     assertThat(text(storage, "a/x=1 %41/b")).isEqualTo("second");
+    assertThat(storage.download("a/empty", temp.resolve("copy"))).isTrue();
+    assertThat(temp.resolve("copy")).isEmptyFile();
     assertThat(storage.list("a"))
         .extracting(Listed::path, Listed::bytes)
         .containsExactlyInAnyOrder(tuple("a/x=1 %41/b", 6L), tuple("a/empty", 0L));
