@@ -44,7 +44,8 @@ final class CsvColumn implements Serializable {
     if (types.contains(CsvType.DOUBLE)
         || types.contains(CsvType.DECIMAL_COMMA)
         || types.contains(CsvType.LONG)
-        || CsvType.DOUBLE.accepts(value)) {
+        || CsvType.DOUBLE.accepts(value)
+        || (decimalCommas && CsvType.DECIMAL_COMMA.accepts(value))) {
       numbers++;
     } else if (notANumber == null) {
       notANumber = value;

@@ -16,6 +16,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.TaskCompletionListener;
 
@@ -45,14 +46,19 @@ final class CsvTable {
       boolean isKey = keys.stream().anyMatch(name::equalsIgnoreCase);
       types[i] = column.type(isKey);
       schema = schema.add(name, types[i].spark);
-      column
-          .oddValue()
-          .filter(value -> !isKey)
-          .map(
-              value ->
-                  "The column '%s' is read as text, because it holds '%.40s'."
-                      .formatted(name, value))
-          .ifPresent(notes);
+      if (!isKey) {
+        column
+            .oddValue()
+            .ifPresent(
+                value ->
+                    notes.accept(
+                        "The column '%s' is read as text, because it holds '%.40s'."
+                            .formatted(name, value)));
+      } else if (column.type(false).spark.equals(DataTypes.DoubleType)) {
+        notes.accept(
+            "The ids in '%s' are read as text, because some have a fraction: 1.0 is not the id 1."
+                .formatted(name));
+      }
     }
     return spark.createDataFrame(tasks.flatMap(layout -> rows(layout, types)), schema);
   }

@@ -63,7 +63,7 @@ public final class Tables {
             .load(normalize(table));
       }
       case PARQUET -> spark.read().parquet(paths);
-      case JSON -> readJson(found, paths);
+      case JSON -> JsonTable.read(spark, paths, jsonFiles(found), notes);
       case CSV -> CsvTable.read(spark, dataFiles(found), keys, notes);
       case NPY -> NpyTable.read(spark, dataFiles(found));
     };
@@ -115,21 +115,15 @@ public final class Tables {
     return result;
   }
 
-  private Dataset<Row> readJson(List<FileStatus> found, String[] paths) throws IOException {
-    boolean isArray =
-        found.get(0).isFile() && JsonFiles.isArray(new TableFile(found.get(0), hadoop));
-    try {
-      return spark.read().option("mode", "FAILFAST").option("multiLine", isArray).json(paths);
-    } catch (Exception e) { // Spark throws checked exceptions that it does not declare
-      for (FileStatus entry : found) {
-        for (FileStatus file : children(entry)) {
-          if (file.isFile()) {
-            JsonFiles.findFault(new TableFile(file, hadoop));
-          }
-        }
-      }
-      throw e;
+  /** Those at the top. Spark also reads the ones in partition folders. */
+  private List<TableFile> jsonFiles(List<FileStatus> found) throws IOException {
+    List<TableFile> result = new ArrayList<>();
+    for (FileStatus entry : found) {
+      Arrays.stream(children(entry))
+          .filter(FileStatus::isFile)
+          .forEach(file -> result.add(new TableFile(file, hadoop)));
     }
+    return result;
   }
 
   /** For a file, that file. */

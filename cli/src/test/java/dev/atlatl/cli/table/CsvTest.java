@@ -83,6 +83,15 @@ class CsvTest {
   }
 
   @Test
+  void saysWhyIdsWithAPointAndGroupedThousandsStayText() throws IOException {
+    assertThat(rows("id;a\n1.0;1.234,75\n2.0;0,99\n")).contains("{'id':'2.0','a':'0,99'}");
+    assertThat(notes)
+        .satisfiesExactly(
+            id -> assertThat(id).contains("1.0 is not the id 1"),
+            price -> assertThat(price).contains("holds '1.234,75'"));
+  }
+
+  @Test
   void aListOfWordsMayHoldItsOwnHeader() throws IOException {
     assertThat(rows("word\na\nword\n")).isEqualTo("[{'word':'a'},{'word':'word'}]");
   }

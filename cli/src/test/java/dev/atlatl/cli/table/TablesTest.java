@@ -9,6 +9,7 @@ import dev.atlatl.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -22,7 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TablesTest {
   @TempDir Path folder;
   private final SparkSession spark = TestSpark.session();
-  private final Tables tables = new Tables(spark, StorageOptions.NONE, note -> {});
+  private final List<String> notes = new ArrayList<>();
+  private final Tables tables = new Tables(spark, StorageOptions.NONE, notes::add);
   private final Dataset<Row> rows =
       spark.range(0, 4, 1, 2).selectExpr("id", "concat(' a,\"', id) as text");
 
@@ -82,6 +84,19 @@ class TablesTest {
   void namesTheLineThatIsNotJson(String second) throws IOException {
     Path file = Files.writeString(folder.resolve("t.jsonl"), "{\"id\": 1}\n" + second);
     assertThatThrownBy(() -> read(file.toString())).hasMessageStartingWith(file + ", line 2:");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"%s\n%s", "[%s, %s]"})
+  void saysWhyJsonNumbersBecomeText(String layout) throws IOException {
+    String first = "{\"id\": 1, \"a\": {\"b\": 1}, \"b\": \"x\", \"price\": 2.5}";
+    Path file = folder.resolve("t.json");
+    Files.writeString(file, layout.formatted(first, "{\"id\": 2, \"price\": \"n/a\"}"));
+    assertThat(read(file.toString())).hasSize(2);
+    assertThat(notes).singleElement().asString().contains("'price' is read as text");
+
+    Files.writeString(file, "\n");
+    assertThatThrownBy(() -> read(file.toString())).hasMessageContaining("is empty");
   }
 
   @Test

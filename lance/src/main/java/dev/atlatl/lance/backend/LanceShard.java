@@ -2,6 +2,7 @@ package dev.atlatl.lance.backend;
 
 import dev.atlatl.Metric;
 import dev.atlatl.lance.Memory;
+import dev.atlatl.lance.RowAddress;
 import dev.atlatl.snapshot.Effort;
 import dev.atlatl.table.ShardTable;
 import dev.atlatl.table.TableColumn;
@@ -79,7 +80,8 @@ final class LanceShard implements ShardTable {
     try (LanceScanner scanner = indexed.newScan(options);
         ArrowReader reader = scanner.scanBatches()) {
       while (reader.loadNextBatch()) {
-        UInt8Vector ids = (UInt8Vector) reader.getVectorSchemaRoot().getVector("_rowid");
+        UInt8Vector ids =
+            (UInt8Vector) reader.getVectorSchemaRoot().getVector(RowAddress.ID_COLUMN);
         for (int i = 0; i < ids.getValueCount(); i++) {
           rows.add(Math.toIntExact(ids.get(i)));
         }

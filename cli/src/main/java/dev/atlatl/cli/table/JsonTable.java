@@ -1,0 +1,109 @@
+package dev.atlatl.cli.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.atlatl.AtlatlException;
+import dev.atlatl.cli.output.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StringType;
+
+/** JSON files as a table, with what Spark does not tell: the layout, bad lines and mixed types. */
+final class JsonTable {
+  private static final int SAMPLE_ROWS = 20;
+  private static final JsonFactory LENIENT =
+      Json.FACTORY.rebuild().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+
+  private JsonTable() {}
+
+  static Dataset<Row> read(
+      SparkSession spark, String[] paths, List<TableFile> files, Consumer<String> notes)
+      throws IOException {
+    boolean isArray = !files.isEmpty() && isArray(files.get(0));
+    Dataset<Row> rows;
+    try {
+      rows = spark.read().option("mode", "FAILFAST").option("multiLine", isArray).json(paths);
+    } catch (Exception e) { // Spark throws checked exceptions that it does not declare
+      for (TableFile file : files) {
+        findFault(file);
+      }
+      throw e;
+    }
+    if (rows.schema().isEmpty()) {
+      throw new AtlatlException(
+          (files.isEmpty() ? paths[0] : files.get(0)) + " is empty. It needs an object on a line.");
+    }
+    for (String name : files.isEmpty() ? Set.<String>of() : firstNumberFields(files.get(0))) {
+      if (rows.schema().apply(name).dataType() instanceof StringType) {
+        notes.accept(
+            "The column '%s' is read as text, because not all its values are numbers."
+                .formatted(name));
+      }
+    }
+    return rows;
+  }
+
+  /** The fields that hold a number in one of the first rows. */
+  private static Set<String> firstNumberFields(TableFile file) throws IOException {
+    Set<String> names = new LinkedHashSet<>();
+    try (InputStream in = file.open();
+        JsonParser json = LENIENT.createParser(in)) {
+      for (int rows = 0; rows < SAMPLE_ROWS && json.nextToken() != null; rows++) {
+        while (json.isExpectedStartObjectToken() || json.getParsingContext().inObject()) {
+          if (json.nextValue().isNumeric()) {
+            names.add(json.currentName());
+          }
+          json.skipChildren();
+        }
+      }
+    } catch (JsonProcessingException sparkTakesMore) {
+      // Such as single quotes. The rows so far are sample enough.
+    }
+    return names;
+  }
+
+  private static boolean isArray(TableFile file) throws IOException {
+    try (InputStream in = file.open()) {
+      return new String(in.readNBytes(64), UTF_8).matches("(?s)\\x{FEFF}?\\s*\\[.*");
+    }
+  }
+
+  /** For after Spark has failed, since its message has neither the file nor the line. */
+  private static void findFault(TableFile file) throws IOException {
+    boolean isArray = isArray(file);
+    try (InputStream in = file.open();
+        JsonParser json = LENIENT.createParser(in)) {
+      int line = 1;
+      try {
+        for (JsonToken first = json.nextToken(); first != null; first = json.nextToken()) {
+          line = json.currentTokenLocation().getLineNr();
+          json.skipChildren();
+          boolean oneLine = json.currentTokenLocation().getLineNr() == line;
+          if (!isArray && (first != JsonToken.START_OBJECT || !oneLine)) {
+            throw fault(file, line, "this is not a whole object.");
+          }
+          line++;
+        }
+      } catch (JsonProcessingException e) {
+        throw fault(file, isArray ? json.currentLocation().getLineNr() : line, Json.problem(e));
+      }
+    }
+  }
+
+  private static AtlatlException fault(TableFile file, int line, String problem) {
+    return new AtlatlException(
+        "%s, line %d: %s JSON Lines has one object on each line.".formatted(file, line, problem));
+  }
+}
