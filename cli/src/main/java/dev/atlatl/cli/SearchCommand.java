@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.atlatl.Hit;
 import dev.atlatl.IndexReader;
-import dev.atlatl.InvalidQueryException;
 import dev.atlatl.Query;
-import dev.atlatl.cli.output.Json;
 import dev.atlatl.cli.output.Results;
+import dev.atlatl.cli.query.Answers;
 import dev.atlatl.cli.query.QueryFile;
 import dev.atlatl.cli.query.QueryJson;
 import dev.atlatl.schema.IndexSchema;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -19,9 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
+import java.util.Spliterators;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,9 +38,6 @@ import picocli.CommandLine.Option;
       "  atlatl search s3://bucket/pages --queries queries.npy --format jsonl"
     })
 final class SearchCommand extends BaseCommand {
-  /** How many hits are held in memory at a time. */
-  private static final int BATCH_HITS = 10_000;
-
   @Mixin IndexOptions index = new IndexOptions();
 
   @Option(
@@ -127,13 +124,13 @@ final class SearchCommand extends BaseCommand {
   void run() throws IOException {
     Query settings = settings();
     try (IndexReader reader = index.open(storage())) {
-      List<Query> all = queries(settings, reader.manifest().schema());
-      if (output().isTable()) {
-        output().rows(answers(reader, all, this::tableRows));
-      } else if (queries == null) {
-        output().object(Results.hits(reader.search(all.get(0))));
+      IndexSchema schema = reader.manifest().schema();
+      if (queries == null) {
+        print(reader.search(vector == null ? settings : parse(vector, settings, schema)));
       } else {
-        output().rows(answers(reader, all, (number, hits) -> List.of(Results.hits(hits))));
+        try (InputStream in = InputFiles.open(queries, storage())) {
+          print(new Answers(reader, new QueryFile(queries, settings, schema).read(in)));
+        }
       }
     }
   }
@@ -157,58 +154,36 @@ final class SearchCommand extends BaseCommand {
         : query.payload(payload.stream().filter(name -> !name.isEmpty()).toArray(String[]::new));
   }
 
-  private List<Query> queries(Query settings, IndexSchema schema) throws IOException {
-    if (queries != null) {
-      return QueryFile.read(SmallFiles.read(queries, storage()), queries, settings, schema);
-    }
-    if (vector == null) {
-      return List.of(settings);
-    }
-    // Also as people paste it: without brackets, or with NumPy's spaces.
+  /** Also as people paste it: without brackets, or with NumPy's spaces. */
+  private static Query parse(String vector, Query settings, IndexSchema schema) {
     String numbers = vector.strip().replaceAll("^\\[|]$", "").strip();
     String json = "[" + (numbers.contains(",") ? numbers : numbers.replaceAll("\\s+", ",")) + "]";
-    return List.of(QueryJson.row(json.getBytes(UTF_8), settings, schema));
+    return QueryJson.row(json.getBytes(UTF_8), settings, schema);
   }
 
-  /** Searches a batch at a time, as the rows are printed. */
-  private Iterable<Map<String, ?>> answers(
-      IndexReader reader,
-      List<Query> all,
-      BiFunction<Integer, List<Hit>, List<Map<String, ?>>> rows) {
-    int step = Math.max(1, BATCH_HITS / k);
-    return () ->
-        IntStream.iterate(0, from -> from < all.size(), from -> from + step)
-            .boxed()
-            .flatMap(
-                from -> {
-                  List<List<Hit>> hits =
-                      search(reader, all, from, Math.min(all.size(), from + step));
-                  return IntStream.range(0, hits.size())
-                      .boxed()
-                      .flatMap(i -> rows.apply(from + i, hits.get(i)).stream());
-                })
-            .iterator();
-  }
-
-  private static List<List<Hit>> search(IndexReader reader, List<Query> all, int from, int to) {
-    try {
-      return reader.search(all.subList(from, to));
-    } catch (InvalidQueryException e) {
-      if (all.size() == 1) {
-        throw e;
-      } else if (to - from == 1) {
-        throw new InvalidQueryException("Query " + to + ": " + e.getMessage());
-      }
-      IntStream.range(from, to).forEach(i -> search(reader, all, i, i + 1)); // finds its number
-      throw e;
+  private void print(List<Hit> hits) {
+    if (output().isTable()) {
+      output().rows(tableRows(Map.of(), hits));
+    } else {
+      output().object(Results.hits(hits));
     }
   }
 
-  private List<Map<String, ?>> tableRows(int query, List<Hit> hits) {
+  private void print(Answers answers) {
+    Stream<List<Hit>> each =
+        StreamSupport.stream(Spliterators.spliteratorUnknownSize(answers, 0), false);
+    Stream<Map<String, ?>> rows =
+        output().isTable()
+            ? each.flatMap(hits -> tableRows(Map.of("query", answers.number()), hits).stream())
+            : each.map(Results::hits);
+    Iterable<Map<String, ?>> once = rows::iterator;
+    output().rows(once);
+  }
+
+  private static List<Map<String, ?>> tableRows(Map<String, ?> firstCells, List<Hit> hits) {
     List<Map<String, ?>> rows = new ArrayList<>();
     for (Hit hit : hits) {
-      Map<String, @Nullable Object> row =
-          queries == null ? Json.object() : Json.object("query", query + 1);
+      Map<String, @Nullable Object> row = new LinkedHashMap<>(firstCells);
       row.put("rank", rows.size() + 1);
       row.put("id", hit.id());
       row.put("distance", rounded(hit.distance()));

@@ -6,6 +6,7 @@ import dev.atlatl.storage.StorageOptions;
 import dev.atlatl.vector.Matrix;
 import dev.atlatl.vector.Npy;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +98,9 @@ final class ShardingOptions {
     if (file == null) {
       return null;
     }
-    Matrix matrix = Npy.read(SmallFiles.read(file, storage), file);
-    return IntStream.range(0, matrix.rows()).mapToObj(matrix::row).toList();
+    try (InputStream in = InputFiles.open(file, storage)) {
+      Matrix matrix = Npy.read(in.readAllBytes(), file);
+      return IntStream.range(0, matrix.rows()).mapToObj(matrix::row).toList();
+    }
   }
 }

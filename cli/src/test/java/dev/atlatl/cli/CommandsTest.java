@@ -105,14 +105,14 @@ class CommandsTest {
     Path lines =
         Files.writeString(
             folder.resolve("queries.jsonl"),
-            "\uFEFF[3, 0]\r\n\r\n{\"id\": {\"a\": 1}, \"embedding\": [1, 0]}\r\n"
+            "\uFEFF[3, 0]\r\n\r\n{\"id\": {\"a\": 1}, \"embedding\": [1, 0]}\r"
                 + "{\"vector\": [1, 0], \"filter\": \"year == 2024\"}");
     assertThat(ids(index, "--queries", npy, "-k", 1)).isEqualTo("[8, 007]");
     assertThat(ids(index, "--queries", lines, "-k", 1)).isEqualTo("[8, 007, 7]");
     assertThat(Cli.ok("search", index, "--queries", lines, "--format", "jsonl").jsonLines())
         .hasSize(3);
-    Files.writeString(lines, "[1, 0]\n[1]\n");
-    assertThat(Cli.run("search", index, "--queries", lines).err()).contains("Query 2");
+    Files.writeString(lines, "[1, 0]\n".repeat(1500) + "[1]\n");
+    assertThat(Cli.run("search", index, "--queries", lines).err()).contains("Query 1501");
     Files.writeString(lines, "[1, 0]\n[1, x]\n");
     assertThat(Cli.run("search", index, "--queries", lines).err()).contains("line 2");
   }

@@ -27,6 +27,9 @@ public final class SearchServer implements AutoCloseable {
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(20);
   private static final int THREADS = Math.max(32, 4 * Runtime.getRuntime().availableProcessors());
 
+  /** A vector of 1,536 numbers arrives in one read. */
+  private static final int INPUT_BUFFER_BYTES = 64 << 10;
+
   /**
    * How to serve.
    *
@@ -80,6 +83,7 @@ public final class SearchServer implements AutoCloseable {
     config.http.defaultContentType = "application/json";
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.jetty.threadPool = new QueuedThreadPool(THREADS);
+    config.jetty.modifyHttpConfiguration(http -> http.setInputBufferSize(INPUT_BUFFER_BYTES));
     config.jetty.modifyServer(
         server -> {
           server.setStopTimeout(STOP_TIMEOUT.toMillis());
