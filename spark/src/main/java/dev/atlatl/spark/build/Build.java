@@ -1,12 +1,8 @@
 package dev.atlatl.spark.build;
 
 import dev.atlatl.AtlatlException;
-import dev.atlatl.build.Calibration;
-import dev.atlatl.build.Neighbours;
 import dev.atlatl.build.ShardJob;
-import dev.atlatl.build.Tally;
 import dev.atlatl.build.TestQuery;
-import dev.atlatl.routing.Census;
 import dev.atlatl.routing.Router;
 import dev.atlatl.routing.RoutingPlan;
 import dev.atlatl.schema.IndexSchema;
@@ -15,19 +11,15 @@ import dev.atlatl.shard.ShardSpec;
 import dev.atlatl.snapshot.BuildRun;
 import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.snapshot.ShardFiles;
-import dev.atlatl.snapshot.ShardOutput;
 import dev.atlatl.snapshot.SnapshotStore;
 import dev.atlatl.spark.source.LanceSource;
 import dev.atlatl.storage.StorageOptions;
-import dev.atlatl.vector.Matrix;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkContext;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +47,7 @@ final class Build {
   static BuildResult run(String location, BuildOptions options, Dataset<?> rows) {
     InputColumns columns = InputColumns.resolve(rows, options);
     IndexSchema schema = columns.reader().schema();
+    // Once before the rows are read, to fail early, and again when their dimension is known.
     Backend.named(options.backend).check(specOf(schema, options));
     RoutingPlan byKeys = RoutingPlan.byKeys(options.sharding, schema).orElse(null);
     try (SnapshotStore store =
@@ -88,7 +81,10 @@ final class Build {
     run.checkRows(survey.validRows);
 
     RoutingPlan plan =
-        byKeys != null ? byKeys : steps.run("Training the router", () -> train(checked));
+        byKeys != null
+            ? byKeys
+            : steps.run(
+                "Training the router", () -> RouterTraining.run(input, checked, sizing, options));
     List<TestQuery> queries = checked.testQueries();
     ShardJob job =
         new ShardJob(
@@ -127,7 +123,11 @@ final class Build {
       }
     }
     Manifest manifest =
-        steps.run("Measuring recall", () -> measure(unmeasured, queries, written.neighbours()));
+        steps.run(
+            "Measuring recall",
+            () ->
+                RecallMeasurement.run(
+                    spark, store, run.output(), unmeasured, queries, written.neighbours()));
     boolean published =
         steps.run(options.publish ? "Publishing" : "Writing the manifest", () -> finish(manifest));
     return new BuildResult(
@@ -138,58 +138,6 @@ final class Build {
         List.copyOf(survey.badExamples),
         written.shuffleBytes(),
         steps.timings());
-  }
-
-  private RoutingPlan train(CheckedInput checked) {
-    RowReader reader = checked.reader();
-    long rows = checked.survey().validRows;
-    int shards = sizing.shards(rows, reader.schema().dim());
-    List<float[]> sample =
-        checked.sample(options.sampleSize > 0 ? options.sampleSize : Integer.MAX_VALUE);
-    boolean enough =
-        sample.size() >= Math.min(rows, (long) shards * Sizing.SAMPLE_ROWS_PER_SHARD / 2);
-    Census census =
-        centroids ->
-            enough
-                ? Census.of(sample.iterator(), centroids, options.metric)
-                : countAll(reader, centroids);
-    return RoutingPlan.train(
-        options.sharding, shards, sample, census, reader.schema(), options.seed);
-  }
-
-  /** For a sample too thin to make shards even. */
-  private long[] countAll(RowReader reader, Matrix centroids) {
-    return input
-        .firstColumns(reader.keyedColumns())
-        .flatMap(row -> reader.ifValid(row).map(RowReader.Keyed::vector).stream().iterator())
-        .mapPartitions(
-            vectors -> List.of(Census.of(vectors, centroids, reader.schema().metric())).iterator())
-        .reduce(
-            (sums, more) -> {
-              Arrays.setAll(sums, i -> sums[i] + more[i]);
-              return sums;
-            });
-  }
-
-  private Manifest measure(Manifest manifest, List<TestQuery> queries, Neighbours truth) {
-    Calibration calibration = new Calibration(store, manifest, queries, truth);
-    List<int[]> groups = calibration.groups();
-    ShardOutput index = run.output();
-    List<byte[]> tallies =
-        groups.isEmpty()
-            ? List.of()
-            : JavaSparkContext.fromSparkContext(spark)
-                .parallelize(groups, groups.size())
-                .map(
-                    group -> {
-                      try (SnapshotStore shards =
-                          SnapshotStore.open(index.location(), index.options())) {
-                        return Packed.pack(calibration.measure(shards, group));
-                      }
-                    })
-                .collect();
-    return manifest.withRecallLevels(
-        calibration.levels(tallies.stream().map(Packed::<Tally>unpack).toList()));
   }
 
   private boolean finish(Manifest manifest) {

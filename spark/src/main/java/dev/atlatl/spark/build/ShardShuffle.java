@@ -2,10 +2,10 @@ package dev.atlatl.spark.build;
 
 import dev.atlatl.routing.Router;
 import dev.atlatl.routing.RoutingPlan;
+import dev.atlatl.spark.catalyst.PartitionKeys;
 import dev.atlatl.spark.values.BadValue;
 import dev.atlatl.spark.values.VectorReader;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -19,7 +19,6 @@ import org.apache.spark.sql.connector.catalog.functions.ScalarFunction;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.unsafe.hash.Murmur3_x86_32;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -29,7 +28,6 @@ import scala.jdk.javaapi.CollectionConverters;
  */
 record ShardShuffle(Dataset<Row> rows, RowReader reader) {
   private static final DataType FLOATS = DataTypes.createArrayType(DataTypes.FloatType);
-  private static final int SPARK_HASH_SEED = 42;
 
   static ShardShuffle of(Dataset<Row> input, RowReader reader, RoutingPlan plan) {
     String vector = input.columns()[RowReader.VECTOR];
@@ -105,14 +103,7 @@ record ShardShuffle(Dataset<Row> rows, RowReader reader) {
       this.reader = reader;
       this.plan = plan;
       this.inputTypes = inputTypes;
-      keyOfPartition = new int[plan.shards() + 1];
-      BitSet found = new BitSet();
-      for (int key = 0; found.nextClearBit(0) < keyOfPartition.length; key++) {
-        int partition =
-            Math.floorMod(Murmur3_x86_32.hashInt(key, SPARK_HASH_SEED), keyOfPartition.length);
-        keyOfPartition[partition] = key;
-        found.set(partition);
-      }
+      keyOfPartition = PartitionKeys.of(plan.shards() + 1);
     }
 
     @Override
