@@ -24,9 +24,6 @@ import java.util.function.Function;
  * }</pre>
  */
 public final class IndexReader implements AutoCloseable {
-  /** Smaller batches are done sooner than other threads wake. */
-  private static final int LEAST_PARALLEL_BATCH = 16;
-
   private final LiveSnapshot live;
   private final boolean pinned;
 
@@ -35,13 +32,7 @@ public final class IndexReader implements AutoCloseable {
       Map<String, String> options,
       Function<SnapshotStore, Manifest> choice,
       boolean pinned) {
-    SnapshotStore store = SnapshotStore.open(location, StorageOptions.of(options));
-    try {
-      live = new LiveSnapshot(store, choice.apply(store));
-    } catch (RuntimeException e) {
-      store.close();
-      throw e;
-    }
+    live = new LiveSnapshot(SnapshotStore.open(location, StorageOptions.of(options)), choice);
     this.pinned = pinned;
   }
 
@@ -81,13 +72,7 @@ public final class IndexReader implements AutoCloseable {
 
   /** The hits of each query, in order and all from one snapshot. It uses the common pool. */
   public List<List<Hit>> search(List<Query> queries) {
-    boolean parallel =
-        queries.size() >= LEAST_PARALLEL_BATCH && Runtime.getRuntime().availableProcessors() > 1;
-    return live.with(
-        snapshot ->
-            (parallel ? queries.parallelStream() : queries.stream())
-                .map(snapshot::search)
-                .toList());
+    return live.with(snapshot -> snapshot.search(queries));
   }
 
   /** Searches on the common pool. */

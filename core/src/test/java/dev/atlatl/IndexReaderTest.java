@@ -13,6 +13,7 @@ import dev.atlatl.testing.TestIndex;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -54,6 +55,18 @@ class IndexReaderTest {
               assertThatThrownBy(() -> reader.search(query))
                   .isInstanceOf(InvalidQueryException.class)
                   .hasMessageContaining(cause));
+    }
+  }
+
+  @Test
+  void aBatchAnswersInItsOwnOrder() {
+    publish(0);
+    List<Query> batch = new ArrayList<>(vectors(300, 8, 3).stream().map(Query::nearest).toList());
+    batch.add(17, Query.like(-7).k(3));
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertThat(reader.search(batch)).isEqualTo(batch.stream().map(reader::search).toList());
+      batch.add(Query.nearest(new float[7]));
+      assertThatThrownBy(() -> reader.search(batch)).hasMessageContaining("7 dimensions");
     }
   }
 

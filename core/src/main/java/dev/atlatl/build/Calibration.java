@@ -144,12 +144,29 @@ public final class Calibration implements Serializable {
       for (int step = aim.ladder.size() - 1; step >= 0; step--) {
         double uniform = recall(tallies, index, step, false);
         if (uniform >= aim.goal && recall(tallies, index, step, true) >= aim.goal) {
-          level = new RecallLevel(aim.target, fresh(uniform), aim.probes, aim.ladder.get(step));
+          level =
+              new RecallLevel(
+                  aim.target,
+                  fresh(uniform),
+                  aim.probes,
+                  aim.ladder.get(step).withContrast(contrast(tallies, index, step)));
         }
       }
       levels.add(level);
     }
     return levels;
+  }
+
+  /** The groups' mean, each by the neighbours that it has found. */
+  private static double contrast(List<Tally> tallies, int aim, int step) {
+    double sum = 0;
+    double weights = 0;
+    for (Tally tally : tallies) {
+      int weight = tally.step(aim, step).contrast() == 0 ? 0 : 1 + tally.found(aim, step, false);
+      sum += weight * tally.step(aim, step).contrast();
+      weights += weight;
+    }
+    return weights == 0 ? 0 : Math.rint(1e4 * sum / weights) / 1e4;
   }
 
   private double fresh(double recall) {

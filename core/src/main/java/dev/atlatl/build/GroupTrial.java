@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the test queries on one group of shards, up each ladder until they find enough. */
 final class GroupTrial implements AutoCloseable {
+  private static final int CONTRAST_QUERIES = 63;
+
   private final Calibration calibration;
   private final IndexSchema schema;
   private final int[] group;
@@ -28,12 +30,13 @@ final class GroupTrial implements AutoCloseable {
   private final ShardFiles files;
   private final Searcher searcher;
 
-  /** Aims may share steps of their ladders. */
-  private final Map<Effort, Map<Integer, Integer>> tried = new HashMap<>();
+  /** For each query, how many neighbours it has found. More effort does not lose them. */
+  private final int[] found;
 
   GroupTrial(Calibration calibration, SnapshotStore store, int[] group) {
     this.calibration = calibration;
     this.group = group;
+    found = new int[calibration.queries.size()];
     schema = calibration.manifest.schema();
     Backend backend = Backend.named(calibration.manifest.backend());
     ranksShards = backend.ranksShards();
@@ -43,38 +46,61 @@ final class GroupTrial implements AutoCloseable {
 
   Tally run() {
     Tally tally = new Tally();
-    calibration.aims.forEach(aim -> tally.addAim(climb(aim)));
+    List<Tally.Step> steps = List.of();
+    for (Calibration.Aim aim : calibration.aims) {
+      // A higher aim starts on the step where the one before has ended.
+      steps = climb(aim, steps.subList(0, Math.max(0, steps.size() - 1)));
+      tally.addAim(steps);
+    }
     return tally;
   }
 
-  private List<Tally.Count> climb(Calibration.Aim aim) {
+  private List<Tally.Step> climb(Calibration.Aim aim, List<Tally.Step> below) {
     int[] wanted =
-        IntStream.range(0, calibration.queries.size())
+        IntStream.range(0, found.length)
             .map(query -> neighboursHere(query, aim.probes()))
             .toArray();
-    int[] found = new int[wanted.length];
     Tally.Count all = count(wanted);
     // Routing and other groups may lose some too.
     double enough = group.length == aim.probes() && ranksShards ? aim.goal() : (2 + aim.goal()) / 3;
-    List<Tally.Count> byStep = new ArrayList<>();
-    for (Effort effort : aim.ladder()) {
-      Map<Integer, Integer> known = tried.computeIfAbsent(effort, unused -> new HashMap<>());
+    List<Tally.Step> steps = new ArrayList<>(below);
+    while (steps.size() < aim.ladder().size()) {
+      Effort effort = withContrast(aim.ladder().get(steps.size()), wanted);
       for (int query = 0; query < wanted.length; query++) {
-        // More effort does not lose what less has found.
         if (found[query] < wanted[query]) {
-          int here = wanted[query];
-          found[query] =
-              Math.min(here, known.computeIfAbsent(query, index -> search(index, effort, here)));
+          found[query] = Math.min(wanted[query], search(query, effort, wanted[query]));
         }
       }
-      Tally.Count count = count(found);
-      byStep.add(count);
-      if (count.uniform() >= enough * all.uniform()
-          && count.perContext() >= enough * all.perContext()) {
+      Tally.Step step = new Tally.Step(count(found), effort.contrast());
+      steps.add(step);
+      double missed = step.found().missedOf(all);
+      if (missed <= 1 - enough) {
         break;
       }
+      // Misses seldom fall faster than the cube of the breadth, so nearer steps would not do.
+      double far = effort.breadth() * Math.min(2, Math.cbrt(missed / (1 - enough)));
+      while (steps.size() < aim.ladder().size() - 1
+          && aim.ladder().get(steps.size()).breadth() < far) {
+        steps.add(step);
+      }
     }
-    return byStep;
+    return steps;
+  }
+
+  /** Adds the typical contrast of some queries at this effort. */
+  private Effort withContrast(Effort effort, int[] wanted) {
+    double[] contrasts =
+        IntStream.range(0, wanted.length)
+            .filter(query -> wanted[query] > 0)
+            .limit(CONTRAST_QUERIES)
+            .mapToDouble(query -> searcher.contrast(requestFor(query, effort, wanted[query])))
+            .filter(contrast -> contrast > 0)
+            .sorted()
+            .toArray();
+    // Unlike the median, the mean of the middle half rises smoothly from step to step.
+    int quarter = contrasts.length / 4;
+    return effort.withContrast(
+        Arrays.stream(contrasts, quarter, contrasts.length - quarter).average().orElse(0));
   }
 
   private int neighboursHere(int query, int probes) {
@@ -90,29 +116,36 @@ final class GroupTrial implements AutoCloseable {
 
   /** How many true neighbours a search finds. Rows that tie with one count too. */
   private int search(int index, Effort effort, int neighboursHere) {
+    float[] vector = calibration.queries.get(index).vector();
+    float own = new Distance(schema.metric(), vector).to(vector);
+    float limit = limitOf(index);
+    int count = 0;
+    for (Hit hit : searcher.search(requestFor(index, effort, neighboursHere))) {
+      count +=
+          hit.distance() <= limit && !TestQuery.isTwin(hit.distance(), own, schema.metric())
+              ? 1
+              : 0;
+    }
+    return count;
+  }
+
+  private Request requestFor(int index, Effort effort, int neighboursHere) {
     TestQuery query = calibration.queries.get(index);
     int[] shards = calibration.truth.shardsOf(index);
-    float farthest = calibration.truth.farthest(index);
-    float limit = farthest + 1e-6f * Math.abs(farthest);
     Filter context = contextOf(query);
     Scope scope = new Scope(context == null ? group : new int[] {shards[0]}, context, new int[0]);
     // A search across groups spreads its breadth over them, and the others' hits narrow its rerank.
     boolean partial = ranksShards && neighboursHere < shards.length;
     int k = Effort.MEASURED_K + calibration.truth.twins(index);
     double share = (partial ? (double) neighboursHere / shards.length : 1) / Effort.growthFor(k);
-    Effort scaled = new Effort(effort.breadth() * share, effort.depth());
-    float own = new Distance(schema.metric(), query.vector()).to(query.vector());
-    int found = 0;
-    for (Hit hit :
-        searcher.search(
-            new Request(
-                query.vector(), k, scaled, partial ? limit : Float.POSITIVE_INFINITY, scope))) {
-      found +=
-          hit.distance() <= limit && !TestQuery.isTwin(hit.distance(), own, schema.metric())
-              ? 1
-              : 0;
-    }
-    return found;
+    Effort scaled = new Effort(effort.breadth() * share, effort.depth(), effort.contrast());
+    return new Request(
+        query.vector(), k, scaled, partial ? limitOf(index) : Float.POSITIVE_INFINITY, scope);
+  }
+
+  private float limitOf(int query) {
+    float farthest = calibration.truth.farthest(query);
+    return farthest + 1e-6f * Math.abs(farthest);
   }
 
   private @Nullable Filter contextOf(TestQuery query) {

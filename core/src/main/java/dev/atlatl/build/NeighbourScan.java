@@ -28,6 +28,7 @@ final class NeighbourScan {
   private final Neighbours neighbours;
   private final int[] contextPositions;
   private final Distance[] distances;
+  private final float[] ownDistances;
   private final float[] origin;
   private final float[] squaredLengths;
   private final Panels panels;
@@ -61,8 +62,10 @@ final class NeighbourScan {
     columns.subtract(origin);
     panels = isByProduct() ? Panels.byProduct(columns) : Panels.byDistance(columns);
     squaredLengths = new float[queries.size()];
+    ownDistances = new float[queries.size()];
     for (int query = 0; query < squaredLengths.length; query++) {
       squaredLengths[query] = KERNELS.dot(columns.row(query), columns.row(query));
+      ownDistances[query] = distances[query].to(queries.get(query).vector());
     }
     limits = new float[panels.width()];
     Arrays.fill(limits, 0, queries.size(), Float.POSITIVE_INFINITY);
@@ -94,7 +97,7 @@ final class NeighbourScan {
       float allowance = KERNELS.dot(point, point) * (ROUNDING - (isByProduct() ? 0 : 0.5f));
       scores.get(i, excess);
       subtractLimits();
-      int count = KERNELS.collectAtMost(excess, excess.length, allowance, passed);
+      int count = KERNELS.collectAtMost(excess, 0, excess.length, allowance, passed);
       for (int n = 0; n < count; n++) {
         offer(passed[n], rows.get(i));
       }
@@ -115,7 +118,7 @@ final class NeighbourScan {
       }
     }
     float distance = distances[index].to(row.vector());
-    if (TestQuery.isTwin(distance, distances[index].to(query.vector()), schema.metric())) {
+    if (TestQuery.isTwin(distance, ownDistances[index], schema.metric())) {
       neighbours.addTwin(index);
     } else {
       neighbours.offer(index, distance, shard);

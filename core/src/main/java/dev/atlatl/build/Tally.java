@@ -8,18 +8,31 @@ import java.util.List;
 public final class Tally implements Serializable {
   private static final long serialVersionUID = 1;
 
-  record Count(int uniform, int perContext) implements Serializable {}
-
-  private final List<List<Count>> byAim = new ArrayList<>();
-
-  void addAim(List<Count> byStep) {
-    byAim.add(byStep);
+  record Count(int uniform, int perContext) implements Serializable {
+    /** The larger share that is missing from the two counts. */
+    double missedOf(Count all) {
+      return Math.max(
+          (double) (all.uniform - uniform) / Math.max(1, all.uniform),
+          (double) (all.perContext - perContext) / Math.max(1, all.perContext));
+    }
   }
 
-  /** A step past the last one tried counts as finding no more than that. */
+  record Step(Count found, double contrast) implements Serializable {}
+
+  private final List<List<Step>> byAim = new ArrayList<>();
+
+  void addAim(List<Step> steps) {
+    byAim.add(steps);
+  }
+
+  /** A step that was not tried counts as the last one tried before it. */
+  Step step(int aim, int step) {
+    List<Step> steps = byAim.get(aim);
+    return steps.get(Math.min(step, steps.size() - 1));
+  }
+
   int found(int aim, int step, boolean perContext) {
-    List<Count> byStep = byAim.get(aim);
-    Count count = byStep.get(Math.min(step, byStep.size() - 1));
+    Count count = step(aim, step).found;
     return perContext ? count.perContext : count.uniform;
   }
 }

@@ -72,8 +72,14 @@ final class CellAssignment {
     Matrix points = vectors.points(rows, 0, Math.min(rows.length, MAX_MEAN_ROWS));
     float[] centroid = points.mean();
     float[] residuals = points.subtract(centroid).values();
+    // A few guests are not worth a block of codes of their own.
+    int excess = (rows.length + guests.length) % Kernels.LANES;
+    int kept = guests.length - (excess <= Math.min(guests.length, Kernels.LANES / 2) ? excess : 0);
     return new Cell(
-        centroid, Kernels.ACTIVE.dot(residuals, residuals) / points.rows(), rows, guests);
+        centroid,
+        Kernels.ACTIVE.dot(residuals, residuals) / points.rows(),
+        rows,
+        Arrays.copyOf(guests, kept));
   }
 
   /** As many of the candidates as nearly all of a few rows choose from. */
@@ -101,38 +107,52 @@ final class CellAssignment {
 
   private void assign(int[] rows, int[] cells) {
     Centroids candidates = new Centroids(centroidsOf(cells));
+    Matrix scores = new Matrix(BATCH_ROWS, candidates.width());
     float[][] between = new float[cells.length][];
+    float[] point = new float[vectors.dim()];
     float[] fromRow = new float[candidates.width()];
     float[] losses = new float[candidates.width()];
     for (int from = 0; from < rows.length; from += BATCH_ROWS) {
-      int to = Math.min(rows.length, from + BATCH_ROWS);
-      Matrix distances = candidates.halfSquaredDistances(vectors.points(rows, from, to));
-      for (int i = from; i < to; i++) {
-        distances.get(i - from, fromRow);
+      Matrix points = vectors.points(rows, from, Math.min(rows.length, from + BATCH_ROWS));
+      candidates.score(points, scores);
+      for (int i = 0; i < points.rows(); i++) {
+        scores.get(i, fromRow);
+        points.get(i, point);
         int nearest = Kernels.ACTIVE.argmin(fromRow, 0, fromRow.length);
         if (between[nearest] == null) {
-          between[nearest] = candidates.halfSquaredDistances(centroidsOf(cells[nearest])).values();
+          Matrix fromCell = new Matrix(1, candidates.width());
+          candidates.score(centroidsOf(cells[nearest]), fromCell);
+          between[nearest] = fromCell.values();
         }
-        System.arraycopy(between[nearest], 0, losses, 0, losses.length);
-        int second = secondOf(nearest, fromRow, losses, cells.length);
-        nearestCell[rows[i]] = cells[nearest];
-        secondCell[rows[i]] = second < 0 ? -1 : cells[second];
+        int second =
+            secondOf(
+                nearest,
+                Kernels.ACTIVE.dot(point, point) / 2,
+                fromRow,
+                between[nearest],
+                losses,
+                cells.length);
+        nearestCell[rows[from + i]] = cells[nearest];
+        secondCell[rows[from + i]] = second < 0 ? -1 : cells[second];
       }
     }
   }
 
-  /** The losses come in as half the squared distances from the nearest cell to the others. */
-  private static int secondOf(int nearest, float[] fromRow, float[] losses, int cells) {
-    float own = fromRow[nearest];
+  /** Takes the {@link Centroids#score scores} of a row and of its nearest cell. */
+  private static int secondOf(
+      int nearest, float halfSquare, float[] fromRow, float[] fromCell, float[] losses, int cells) {
+    float own = fromRow[nearest] + halfSquare;
     if (own < Float.MIN_NORMAL) {
       return -1;
     }
     float inverse = 1 / own;
+    float shift = own + halfSquare + fromCell[nearest];
     for (int i = 0; i < cells; i++) {
       // <r', r> / |r|², by the law of cosines.
-      float along = (own + fromRow[i] - losses[i]) * inverse * 0.5f;
-      losses[i] = fromRow[i] * inverse + LAMBDA * along * along;
+      float along = (shift + fromRow[i] - fromCell[i]) * (inverse * 0.5f);
+      losses[i] = (fromRow[i] + halfSquare) * inverse + LAMBDA * along * along;
     }
+    Arrays.fill(losses, cells, losses.length, Float.POSITIVE_INFINITY);
     losses[nearest] = Float.POSITIVE_INFINITY;
     int second = Kernels.ACTIVE.argmin(losses, 0, losses.length);
     return losses[second] <= MAX_LOSS ? second : -1;

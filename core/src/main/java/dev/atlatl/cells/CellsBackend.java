@@ -55,7 +55,7 @@ public final class CellsBackend implements Backend {
     return DoubleStream.iterate(
             LEAST_BREADTH,
             breadth -> breadth < 1e7,
-            breadth -> breadth * (breadth < 1e5 ? 1.07 : 1.5))
+            breadth -> breadth * (breadth < 1e5 ? 1.035 : 1.5))
         .mapToObj(
             breadth ->
                 new Effort(

@@ -13,11 +13,9 @@ import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.ShardPool;
 import dev.atlatl.vector.Kernels;
-import dev.atlatl.vector.Matrix;
-import dev.atlatl.vector.Npy;
 import dev.atlatl.vector.Rotation;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
 
 /** A snapshot of cells shards. It knows every shard's regions, and opens a shard to scan one. */
 final class CellsSearcher implements Searcher {
@@ -25,18 +23,18 @@ final class CellsSearcher implements Searcher {
   final Rotation rotation;
   final ShardPool<CellsShard> pool;
 
-  /** By shard, then by region. */
-  final RegionSummary[][] regions;
+  /** By shard. */
+  final Outline[] outlines;
 
   private final Searcher exact;
 
   CellsSearcher(Manifest manifest, ShardFiles files) {
     schema = manifest.schema();
     rotation = new Rotation(schema.dim(), manifest.seed());
-    regions =
+    outlines =
         files.readEach(CellsBackend.REGIONS_FILE).stream()
-            .map(CellsSearcher::summaries)
-            .toArray(RegionSummary[][]::new);
+            .map(Outline::read)
+            .toArray(Outline[]::new);
     pool =
         files.pool(
             (shard, folder) -> new CellsShard(folder, schema, Math.toIntExact(shard.rows())));
@@ -58,6 +56,13 @@ final class CellsSearcher implements Searcher {
   }
 
   @Override
+  public double contrast(Request request) {
+    try (Probe probe = new Probe(this, request, Objects.requireNonNull(request.effort()))) {
+      return probe.contrast();
+    }
+  }
+
+  @Override
   public List<Entry> find(Object id, Scope scope) {
     return exact.find(id, scope);
   }
@@ -70,13 +75,5 @@ final class CellsSearcher implements Searcher {
   @Override
   public void close() {
     pool.close();
-  }
-
-  private static RegionSummary[] summaries(byte[] file) {
-    Matrix rows = file.length == 0 ? new Matrix(0, 1) : Npy.read(file, CellsBackend.REGIONS_FILE);
-    return IntStream.range(0, rows.rows())
-        .mapToObj(rows::row)
-        .map(RegionSummary::fromRow)
-        .toArray(RegionSummary[]::new);
   }
 }

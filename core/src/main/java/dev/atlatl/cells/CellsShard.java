@@ -67,7 +67,7 @@ final class CellsShard implements ShardSearcher {
             new Distance(vectors.metric(), request.vector()),
             new StoredVectors.Buffer(vectors.dim()));
     nearest.offerAll(this, matching(request.scope()));
-    return nearest.hits();
+    return nearest.hits(new Prefetch());
   }
 
   @Override
@@ -102,7 +102,7 @@ final class CellsShard implements ShardSearcher {
     if (positions.length == 0) {
       return Map.of();
     }
-    Map<String, @Nullable Object> payload = new LinkedHashMap<>();
+    Map<String, @Nullable Object> payload = new LinkedHashMap<>(2 * positions.length);
     for (int position : positions) {
       payload.put(stored.get(position).name(), columns[position].get(row));
     }

@@ -5,8 +5,6 @@ import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.shard.Row;
 import dev.atlatl.shard.ShardSpec;
 import dev.atlatl.shard.ShardWriter;
-import dev.atlatl.vector.Matrix;
-import dev.atlatl.vector.Npy;
 import dev.atlatl.vector.Rotation;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,16 +65,21 @@ final class CellsWriter implements ShardWriter {
 
   private void writeRegions(StoredVectors stored) throws IOException {
     Rotation rotation = new Rotation(schema.dim(), seed);
-    List<float[]> summaries = new ArrayList<>();
-    for (List<Cell> cells : new Clustering(stored, seed).regions(rows)) {
-      RegionEncoder encoder = new RegionEncoder(stored, rotation, cells);
-      encoder.encode().writeTo(file);
-      file.endSection(CellsShard.regionSection(summaries.size()));
-      summaries.add(encoder.summary().toRow());
+    List<RegionEncoder> regions =
+        new Clustering(stored, seed)
+            .regions(rows).stream()
+                .map(cells -> new RegionEncoder(stored, rotation, cells))
+                .toList();
+    float[] reaches = new float[regions.size()];
+    for (int region = 0; region < reaches.length; region++) {
+      reaches[region] = regions.get(region).reach();
     }
-    Files.write(
-        folder.resolve(CellsBackend.REGIONS_FILE),
-        Npy.write(Matrix.of(summaries, rotation.dim() + 1)));
+    Outline outline = new Outline(regions.stream().map(RegionEncoder::centre).toList(), reaches);
+    for (int region = 0; region < reaches.length; region++) {
+      regions.get(region).encode(outline.origin()).writeTo(file);
+      file.endSection(CellsShard.regionSection(region));
+    }
+    Files.write(folder.resolve(CellsBackend.REGIONS_FILE), outline.toBytes());
   }
 
   @Override

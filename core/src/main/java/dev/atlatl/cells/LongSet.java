@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A set of positive longs, without boxing. */
 final class LongSet {
-  private static final int SMALL = 256;
+  private static final int SMALL = 512;
 
   private long[] table = new long[SMALL];
   private int size;

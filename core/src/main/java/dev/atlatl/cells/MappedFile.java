@@ -59,15 +59,9 @@ final class MappedFile implements Closeable {
     chunks[chunk(position)].get(within(position), into);
   }
 
-  /** Sums a byte of each step of a span that is no longer than a vector. */
-  int touch(long position, int length, int step) {
-    ByteBuffer chunk = chunks[chunk(position)];
-    int start = within(position);
-    int sum = chunk.get(start + length - 1);
-    for (int at = 0; at < length; at += step) {
-      sum += chunk.get(start + at);
-    }
-    return sum;
+  /** The span is no longer than a vector. */
+  void announce(long position, int length, Prefetch prefetch) {
+    prefetch.add(chunks[chunk(position)], within(position), length);
   }
 
   byte[] getBytes(long position, int length) {

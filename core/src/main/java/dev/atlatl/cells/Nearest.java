@@ -35,9 +35,9 @@ final class Nearest {
     limit = request.maxDistance();
   }
 
-  /** No row that lies farther can be a hit. */
-  float limit() {
-    return limit;
+  /** No row that scores more can be a hit. A {@link Probe} says what scores are. */
+  float scoreLimit() {
+    return Math.min(distance.scoreOf(limit), Float.MAX_VALUE);
   }
 
   /** How many hits are still missing. */
@@ -74,11 +74,14 @@ final class Nearest {
   }
 
   /** Nearest first. The shards must still be open. */
-  List<Hit> hits() {
+  List<Hit> hits(Prefetch prefetch) {
     Found[] sorted = new Found[found.size()];
     for (int i = sorted.length - 1; i >= 0; i--) {
       sorted[i] = found.remove();
+      sorted[i].shard.ids.announce(sorted[i].row, prefetch);
     }
+    prefetch.load();
+
     List<Hit> hits = new ArrayList<>(sorted.length);
     for (Found next : sorted) {
       hits.add(

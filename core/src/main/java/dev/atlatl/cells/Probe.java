@@ -10,7 +10,6 @@ import dev.atlatl.vector.Distance;
 import dev.atlatl.vector.HalfVectors;
 import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.QueryCode;
-import dev.atlatl.vector.Ranking;
 import dev.atlatl.vector.SignCodes;
 import java.util.List;
 
@@ -26,40 +25,46 @@ final class Probe implements AutoCloseable {
 
   private static final int USUAL_CELL_SLOTS = 160;
 
-  /** How many of the best candidates tell whether the scan still pays. */
-  private static final int LEADERS = 48;
+  /** So many cells' codes are asked from memory at once. */
+  private static final int GROUP_CELLS = 16;
 
-  /** The share of them in the later half of a scan that has had its breadth. */
-  private static final double USUAL_LATE_SHARE = 0.2;
-
-  private static final int LEAST_GROUP = 6;
+  /** In ints. Longer blocks take so long to score that the processor fetches the next in time. */
+  private static final int MAX_PREFETCHED_BLOCK = 8 * LANES;
 
   private final Metric metric;
   private final int k;
-  private final double breadth;
+  private final Breadth breadth;
   private final float slack;
-  private final float queryLength;
   private final Workspace work;
   private final Nearest nearest;
   private final Visits visits;
-  private final CellsSearcher index;
-  private final int[] shards;
+  private final RegionQueue regions;
+  private final CellQueue queue;
+  private final Prefetch prefetch = new Prefetch();
+  private final int[] group = new int[GROUP_CELLS];
+  private final float[] groupRanks = new float[GROUP_CELLS];
   private double scanned;
 
   Probe(CellsSearcher index, Request request, Effort effort) {
-    this.index = index;
+
     metric = index.schema.metric();
     k = request.k();
-    shards = request.scope().shards();
-    breadth = effort.breadth() * Effort.growthFor(k);
+    int dim = index.schema.dim();
+    breadth = new Breadth(effort, k, metric == Metric.DOT ? RegionEncoder.radiusPerReach(dim) : 0);
     slack = (float) effort.depth() * SignCodes.DEVIATION;
-    work = Workspace.cleared(index.schema.dim(), index.rotation.dim());
+    work = Workspace.cleared(dim, index.rotation.dim());
     Distance distance = new Distance(metric, request.vector());
-    queryLength = distance.queryLength();
     index.rotation.apply(
-        request.vector(), metric == Metric.L2 ? 1 : 1 / queryLength, work.rotated, work.rotating);
+        request.vector(),
+        metric == Metric.L2 ? 1 : 1 / distance.queryLength(),
+        work.rotated,
+        work.rotating);
     nearest = new Nearest(request, distance, work.stored);
-    visits = new Visits(index.pool, request.scope(), nearest, breadth);
+    visits = new Visits(index.pool, request.scope(), nearest, breadth.typical());
+    regions = new RegionQueue(index, request.scope().shards(), visits, work);
+    queue =
+        new CellQueue(
+            regions, work, metric == Metric.DOT, (int) (breadth.typical() / USUAL_CELL_SLOTS) + 4);
   }
 
   /**
@@ -71,52 +76,83 @@ final class Probe implements AutoCloseable {
   }
 
   List<Hit> run() {
-    CellQueue queue =
-        new CellQueue(index, shards, visits, work, (int) (breadth / USUAL_CELL_SLOTS) + 4);
-    scanUntil(breadth / 2, queue);
+    Rerank rerank = new Rerank(regions, nearest, work, prefetch);
+    int ties;
     // Many equal vectors spread over cells and shards, and the smallest ids may be in any of them.
-    while (rerank(queue) >= Math.max(k, Effort.MEASURED_K)) {
-      scanUntil(2 * scanned, queue);
-    }
-    return nearest.hits();
+    do {
+      scanWhileItPays(Math.max(breadth.least(), 2 * scanned));
+      ties = nearest.ties();
+      rerank.run((int) Math.min(3L * k + 16, work.candidates.length()));
+    } while (nearest.ties() - ties >= Math.max(k, Effort.MEASURED_K));
+    return nearest.hits(prefetch);
   }
 
-  /** Scans at least this much, and then on while it pays. */
-  private void scanUntil(double least, CellQueue queue) {
-    double goal = least;
-    for (int next = queue.next(); next >= 0; next = queue.next()) {
-      scanned += scan(queue.regionAt(next), queue.cellAt(next), queue.score());
-      if (scanned >= goal) {
-        goal = Math.min(wantedBreadth(), 2 * scanned);
-        if (goal < 1.15 * scanned) {
-          return;
-        }
+  /** Instead of searching: the contrast after just the effort's breadth, or 0 if that is all. */
+  double contrast() {
+    if (!scan(breadth.typical(), 0)) {
+      return 0;
+    }
+    breadth.review(work.candidates);
+    return breadth.contrast();
+  }
+
+  private void scanWhileItPays(double least) {
+    for (boolean more = scan(least, 0); more; more = scan(0, 2 * scanned)) {
+      breadth.review(work.candidates);
+      if (breadth.wanted() < 1.15 * scanned) {
+        return;
       }
     }
   }
 
-  /** More, the more of the best candidates came from the later half of the scan. */
-  private double wantedBreadth() {
-    Ranking candidates = work.candidates;
-    // A row stands in up to two cells.
-    int enough = (int) Math.min(2L * k, Integer.MAX_VALUE);
-    float limit = candidates.limitOf(Math.max(LEADERS, enough));
-    int best = KERNELS.countAtMost(candidates.scores(), candidates.length(), limit);
-    if (best < enough) {
-      return Double.POSITIVE_INFINITY;
+  /** Scans up to the wanted breadth, within these bounds. Returns whether the cells sufficed. */
+  private boolean scan(double least, double most) {
+    boolean enough = false;
+    while (!enough || scanned < least) {
+      int size = 0;
+      enough = false;
+      for (double planned = scanned; size < GROUP_CELLS && !enough; size++) {
+        group[size] = queue.next();
+        if (group[size] < 0) {
+          scanGroup(size);
+          return false;
+        }
+        Region region = queue.regionAt(group[size]).region();
+        int cell = queue.cellAt(group[size]);
+        groupRanks[size] = queue.rank();
+        breadth.pass(queue.rank(), region.reach(cell));
+        planned += region.blocks(cell) * LANES;
+        enough = planned >= least && (planned >= most || planned >= breadth.wanted());
+      }
+      scanGroup(size);
+      // Under a filter, cells count for less than planned.
+      enough &= scanned >= most || scanned >= breadth.wanted();
     }
-    int early =
-        KERNELS.countAtMost(candidates.scores(), Kernels.padded(candidates.length() / 2), limit);
-    double lateShare = 1 - (double) early / best;
-    double need = (lateShare + 0.1) / (USUAL_LATE_SHARE + 0.1);
-    return breadth * need * Math.sqrt(need);
+    return true;
+  }
+
+  private void scanGroup(int size) {
+
+    int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
+    for (int i = 0; i < size; i++) {
+      Region region = queue.regionAt(group[i]).region();
+      int cell = queue.cellAt(group[i]);
+      prefetch.load(
+          region.codes(),
+          region.firstBlock()[cell] * blockLength,
+          blockLength * (blockLength > MAX_PREFETCHED_BLOCK ? 1 : region.blocks(cell)));
+    }
+    for (int i = 0; i < size; i++) {
+      scanned += scanCell(queue.regionAt(group[i]), queue.cellAt(group[i]), groupRanks[i]);
+    }
   }
 
   /** Estimates a cell's rows, and returns what that counts toward the breadth. */
-  private double scan(OpenRegion open, int cell, float centroidScore) {
+  private double scanCell(OpenRegion open, int cell, float rank) {
     Region region = open.region();
+    float centroidScore = rank + region.reach(cell);
     int first = region.firstBlock()[cell];
-    int blocks = region.firstBlock()[cell + 1] - first;
+    int blocks = region.blocks(cell);
     float fromCentroid =
         metric == Metric.DOT ? 1 : (float) Math.sqrt(2 * Math.max(0, centroidScore));
     QueryCode code = open.query().code;
@@ -161,47 +197,6 @@ final class Probe implements AutoCloseable {
       bits |= (int) (matching[row >> 6] >>> row & 1) << lane;
     }
     return bits;
-  }
-
-  /**
-   * Takes candidates in small groups, so that their vectors come from memory side by side.
-   *
-   * @return how many of them tied with the last hit
-   */
-  private int rerank(CellQueue queue) {
-    int tiesBefore = nearest.ties();
-    Ranking candidates = work.candidates;
-    candidates.start((int) Math.min(3L * k + 16, candidates.length()));
-    CellsShard[] groupShards = new CellsShard[LANES];
-    int[] groupRows = new int[LANES];
-    for (int size = 1; size > 0; ) {
-      float limit = Math.min(scoreOf(nearest.limit()), Float.MAX_VALUE);
-      int wanted = Math.min(LANES, Math.max(LEAST_GROUP, nearest.missing()));
-      for (size = 0; size < wanted && candidates.peek() <= limit; ) {
-        int position = candidates.take();
-        OpenRegion open = queue.region(work.candidateOrigins.region(position));
-        int row = open.region().rows()[work.candidateOrigins.slot(position)];
-        if (work.reranked.add((open.visit().index() + 1L) << Integer.SIZE | row)) {
-          groupShards[size] = open.visit().shard();
-          groupRows[size++] = row;
-        }
-      }
-      for (int i = 0; i < size; i++) {
-        work.touched += groupShards[i].vectors.touch(groupRows[i]);
-      }
-      for (int i = 0; i < size; i++) {
-        nearest.offer(groupShards[i], groupRows[i]);
-      }
-    }
-    return nearest.ties() - tiesBefore;
-  }
-
-  private float scoreOf(float distance) {
-    return switch (metric) {
-      case L2 -> distance * distance / 2;
-      case COSINE -> distance;
-      case DOT -> distance / queryLength;
-    };
   }
 
   @Override

@@ -11,14 +11,15 @@ import dev.atlatl.vector.Rotation;
 import dev.atlatl.vector.SignCodes;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * Encodes the cells of one region. With centre m, centroid c and residual {@code r = x - c}, codes
+ * Encodes the cells of one region. With origin m, centroid c and residual {@code r = x - c}, codes
  * estimate {@code |q - x|² / 2 = |q - c|² / 2 + |r|² / 2 - <r, (q - m) - (c - m)>}, or for the dot
  * product {@code -<q, c> - <r, q>}.
  */
 final class RegionEncoder {
-  /** Past this many cell radii from the centre, rounding q - m would swamp a cell's residuals. */
+  /** Past this many cell radii from the origin, rounding q - m would swamp a cell's residuals. */
   private static final float MAX_SHARED_RADII = 3;
 
   /**
@@ -26,6 +27,9 @@ final class RegionEncoder {
    * radius counts.
    */
   private static final float WIDE_CELL_PENALTY = 0.3f;
+
+  /** A region takes its shard's origin unless that puts this share more of its cells so far. */
+  private static final double MORE_FAR_CELLS = 0.1;
 
   private final StoredVectors vectors;
   private final Rotation rotation;
@@ -35,7 +39,6 @@ final class RegionEncoder {
   private final float[] zero;
   private final float[] centre;
   private final Matrix centroids;
-  private float reach;
 
   RegionEncoder(StoredVectors vectors, Rotation rotation, List<Cell> cells) {
     this.vectors = vectors;
@@ -51,10 +54,29 @@ final class RegionEncoder {
       centroids.set(cell, rotated);
     }
     centre = centroids.mean();
-    centroids.subtract(centre);
   }
 
-  Region encode() {
+  float[] centre() {
+    return centre;
+  }
+
+  /** As {@link Outline} holds it. */
+  float reach() {
+    float reach = 0;
+    for (int cell = 0; byProduct && cell < cells.size(); cell++) {
+      reach =
+          Math.max(reach, reachOf(squaredOffset(cell, centre) + cells.get(cell).squaredRadius()));
+    }
+    return reach;
+  }
+
+  /** Call it once. */
+  Region encode(float[] shardOrigin) {
+    boolean shares =
+        !byProduct && farCells(shardOrigin) <= farCells(centre) + MORE_FAR_CELLS * cells.size();
+    float[] origin = shares ? shardOrigin : centre;
+    centroids.subtract(origin);
+    float[] shiftedCentre = Matrix.of(List.of(centre), centre.length).subtract(origin).row(0);
     int[] firstBlock = new int[cells.size() + 1];
     for (int cell = 0; cell < cells.size(); cell++) {
       firstBlock[cell + 1] = firstBlock[cell] + SignCodes.blocksFor(cells.get(cell).size());
@@ -71,31 +93,43 @@ final class RegionEncoder {
             HalfVectors.roundAndPack(centroids),
             centroidCodes.array(),
             codes.array(),
-            rows);
+            rows,
+            shares);
     for (int cell = 0; cell < cells.size(); cell++) {
-      encodeCell(cell, region, codes, centroidCodes);
+      encodeCentroid(cell, region, shiftedCentre, centroidCodes);
+      encodeRows(cell, region, origin, codes);
     }
     return region;
   }
 
-  /** Valid after {@link #encode}. */
-  RegionSummary summary() {
-    return new RegionSummary(centre, reach);
+  private long farCells(float[] origin) {
+    return IntStream.range(0, cells.size())
+        .filter(cell -> isFar(cell, squaredOffset(cell, origin)))
+        .count();
   }
 
-  private void encodeCell(int index, Region region, SignCodes codes, SignCodes centroidCodes) {
+  private boolean isFar(int cell, float squaredOffset) {
+    return squaredOffset > MAX_SHARED_RADII * MAX_SHARED_RADII * cells.get(cell).squaredRadius();
+  }
+
+  private float squaredOffset(int cell, float[] from) {
+    return Kernels.ACTIVE.squaredDistance(centroids.row(cell), from);
+  }
+
+  private void encodeCentroid(int cell, Region region, float[] shiftedCentre, SignCodes codes) {
+    float squaredRadius = cells.get(cell).squaredRadius();
+    float reach = byProduct ? reachOf(squaredRadius) : -WIDE_CELL_PENALTY * squaredRadius / 2;
+    region.ownOrigin()[cell] = !byProduct && isFar(cell, squaredOffset(cell, zero)) ? 1 : 0;
+    region.reach()[cell] = Float.floatToRawIntBits(reach);
+    float[] offset = centroids.select(new int[] {cell}).subtract(shiftedCentre).row(0);
+    float bias = byProduct ? 0 : Kernels.ACTIVE.dot(offset, offset) / 2;
+    codes.set(cell, offset, bias - reach, shiftedCentre);
+  }
+
+  private void encodeRows(int index, Region region, float[] origin, SignCodes codes) {
     Cell cell = cells.get(index);
     float[] centroid = centroids.row(index);
-    float squaredOffset = Kernels.ACTIVE.dot(centroid, centroid);
-    float squaredRadius = cell.squaredRadius();
-    boolean ownOrigin =
-        !byProduct && squaredOffset > MAX_SHARED_RADII * MAX_SHARED_RADII * squaredRadius;
-    float cellReach = byProduct ? reachOf(squaredRadius) : -WIDE_CELL_PENALTY * squaredRadius / 2;
-    region.ownOrigin()[index] = ownOrigin ? 1 : 0;
-    region.reach()[index] = Float.floatToRawIntBits(cellReach);
-    centroidCodes.set(index, centroid, (byProduct ? 0 : squaredOffset / 2) - cellReach, zero);
-    reach = byProduct ? Math.max(reach, reachOf(squaredOffset + squaredRadius)) : 0;
-
+    boolean ownOrigin = region.ownOrigin()[index] != 0;
     int firstSlot = region.firstBlock()[index] * LANES;
     System.arraycopy(cell.rows(), 0, region.rows(), firstSlot, cell.rows().length);
     System.arraycopy(
@@ -106,15 +140,19 @@ final class RegionEncoder {
       float[] vector = vectors.get(region.rows()[slot], buffer);
       rotation.apply(Distance.forClustering(vector, vectors.metric()), 1, residual, scratch);
       for (int i = 0; i < residual.length; i++) {
-        residual[i] = residual[i] - centre[i] - centroid[i];
+        residual[i] = residual[i] - origin[i] - centroid[i];
       }
       float bias = byProduct ? 0 : Kernels.ACTIVE.dot(residual, residual) / 2;
       codes.set(slot, residual, bias, byProduct || ownOrigin ? zero : centroid);
     }
   }
 
-  /** The best of a cell's rows lies about three deviations along a query. */
   private float reachOf(float squaredRadius) {
-    return (float) Math.sqrt(squaredRadius * Math.min(1, 9.0 / vectors.dim()));
+    return (float) (Math.sqrt(squaredRadius) / radiusPerReach(vectors.dim()));
+  }
+
+  /** The best of a cell's rows lies about three deviations along a query. */
+  static double radiusPerReach(int dim) {
+    return Math.max(1, Math.sqrt(dim) / 3);
   }
 }

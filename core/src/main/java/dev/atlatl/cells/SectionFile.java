@@ -17,7 +17,7 @@ final class SectionFile implements Closeable {
   /** "ATLCELLS" as a little-endian number. */
   static final long MAGIC = 0x534C4C45434C5441L;
 
-  static final int VERSION = 1;
+  static final int VERSION = 2;
   static final int FOOTER_BYTES = Long.BYTES + Integer.BYTES;
 
   private record Section(long start, long length, int checksum) {}
@@ -71,12 +71,12 @@ final class SectionFile implements Closeable {
   }
 
   private void readTable() throws IOException {
-    if (bytes.getLong(0) != MAGIC || bytes.getInt(Long.BYTES) != VERSION) {
+    if (bytes.getLong(0) != MAGIC || bytes.getInt(Long.BYTES) > VERSION) {
       throw new AtlatlException(
           path
               + " is no cells file of format version "
               + VERSION
-              + ". Upgrade Atlatl, or build the index again.");
+              + " or older. Upgrade Atlatl, or build the index again.");
     }
     long footer = bytes.size() - FOOTER_BYTES;
     long start = bytes.getLong(footer);

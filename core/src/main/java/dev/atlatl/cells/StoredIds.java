@@ -38,6 +38,12 @@ final class StoredIds {
         : Objects.requireNonNull(strings.get(row));
   }
 
+  void announce(int row, Prefetch prefetch) {
+    if (strings == null) {
+      file.announce(numbers + (long) row * Long.BYTES, 1, prefetch);
+    }
+  }
+
   List<Integer> rowsOf(Object id) {
     long hash = Row.hash(id) & HASH_BITS;
     int low = 0;

@@ -9,7 +9,6 @@ import java.util.Arrays;
 
 /** A shard's vectors as they were given, in the order of their rows. */
 record StoredVectors(MappedFile file, long start, Encoding encoding, int dim, Metric metric) {
-  private static final int CACHE_LINE = 64;
 
   /** Vectors that fit in bytes exactly are kept so, since a rerank waits mostly for memory. */
   enum Encoding {
@@ -75,12 +74,12 @@ record StoredVectors(MappedFile file, long start, Encoding encoding, int dim, Me
     return points;
   }
 
-  /**
-   * Starts to load a vector into the cache. Java has no prefetch, but loads that nothing waits for
-   * overlap; the caller must keep the result, or the compiler drops them.
-   */
-  int touch(int row) {
-    return file.touch(position(row), dim * encoding.bytes, CACHE_LINE);
+  void announce(int row, Prefetch prefetch) {
+    file.announce(position(row), bytesPerRow(), prefetch);
+  }
+
+  int bytesPerRow() {
+    return dim * encoding.bytes;
   }
 
   private long position(int row) {

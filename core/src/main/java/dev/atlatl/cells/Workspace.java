@@ -32,14 +32,15 @@ final class Workspace {
   final BlockOrigins candidateOrigins = new BlockOrigins();
   final Ranking measuredCells = new Ranking();
   final LongSet reranked = new LongSet();
-
-  /** Only written, so that the loads that fill it are not optimized away. */
-  int touched;
+  final float[] listedEstimates = new float[Rerank.SHORTLIST];
+  final int[] listedPositions = new int[Rerank.SHORTLIST];
+  final int[] listedRows = new int[Rerank.SHORTLIST];
 
   /** For each of the measured cells, its position among the estimated ones. */
   int[] estimatedPositions = new int[256];
 
-  private final List<Shifted> fromRegions = new ArrayList<>();
+  private final List<Shifted> shifted = new ArrayList<>();
+  private int shiftedUsed;
 
   private Workspace(int dim, int rotatedDim) {
     stored = new StoredVectors.Buffer(dim);
@@ -59,14 +60,15 @@ final class Workspace {
     workspace.candidates.clear();
     workspace.measuredCells.clear();
     workspace.reranked.clear();
+    workspace.shiftedUsed = 0;
     return workspace;
   }
 
-  /** For the n-th region that a search opens. */
-  Shifted fromRegion(int n) {
-    if (n == fromRegions.size()) {
-      fromRegions.add(new Shifted(rotated.length));
+  /** One that this search has not used yet. */
+  Shifted nextShifted() {
+    if (shiftedUsed == shifted.size()) {
+      shifted.add(new Shifted(rotated.length));
     }
-    return fromRegions.get(n);
+    return shifted.get(shiftedUsed++);
   }
 }

@@ -15,10 +15,15 @@ public final class LiveSnapshot implements AutoCloseable {
   private volatile Counted current;
   private volatile boolean closed;
 
-  /** Takes over the store. */
-  public LiveSnapshot(SnapshotStore store, Manifest manifest) {
+  /** Takes over the store, and closes it if the chosen snapshot does not open. */
+  public LiveSnapshot(SnapshotStore store, Function<SnapshotStore, Manifest> choice) {
     this.store = store;
-    current = new Counted(manifest);
+    try {
+      current = new Counted(choice.apply(store));
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
   }
 
   public Manifest manifest() {

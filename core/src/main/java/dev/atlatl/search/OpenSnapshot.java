@@ -12,12 +12,19 @@ import dev.atlatl.shard.Searcher;
 import dev.atlatl.snapshot.Manifest;
 import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.SnapshotStore;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Answers queries from one snapshot. Thread-safe. */
 public final class OpenSnapshot implements AutoCloseable {
+  /** Smaller batches are done sooner than other threads wake. */
+  private static final int LEAST_PARALLEL_BATCH = 16;
+
   private final Manifest manifest;
   private final ShardFiles files;
   private final Searcher searcher;
@@ -59,6 +66,17 @@ public final class OpenSnapshot implements AutoCloseable {
       }
     }
     return hits;
+  }
+
+  /** The hits of each query. It uses the common pool. */
+  public List<List<Hit>> search(List<Query> batch) {
+    List<Query> queries = List.copyOf(batch);
+    List<List<Hit>> hits = new ArrayList<>(Collections.nCopies(queries.size(), List.of()));
+    IntStream order = Arrays.stream(BatchOrder.of(queries, manifest.schema().dim()));
+    boolean parallel =
+        queries.size() >= LEAST_PARALLEL_BATCH && Runtime.getRuntime().availableProcessors() > 1;
+    (parallel ? order.parallel() : order).forEach(i -> hits.set(i, search(queries.get(i))));
+    return Collections.unmodifiableList(hits);
   }
 
   /** The row that a query is {@link Query#like}, if it is in the query's scope. */

@@ -12,6 +12,11 @@ public interface Searcher extends AutoCloseable {
    */
   List<Hit> search(Request request);
 
+  /** What to state as an {@code Effort}'s contrast if this search is typical. */
+  default double contrast(Request request) {
+    return 0;
+  }
+
   /** The rows in scope with this id: one for each context that has it. */
   List<Entry> find(Object id, Scope scope);
 

@@ -16,24 +16,16 @@ public final class Centroids {
     return panels.nearest(rows.subtract(origin));
   }
 
-  /** The length of a row of {@link #halfSquaredDistances}. Its padding is infinite. */
+  /** The length of a row of scores. Its padding is infinite. */
   public int width() {
     return panels.width();
   }
 
-  /** For each row, half its squared distance to every centroid. It shifts the rows in place. */
-  public Matrix halfSquaredDistances(Matrix rows) {
-    Matrix distances = new Matrix(rows.rows(), width());
-    Kernels.ACTIVE.score(rows.subtract(origin), 0, rows.rows(), panels, distances.values());
-    float[] row = new float[rows.dim()];
-    float[] values = distances.values();
-    for (int r = 0; r < rows.rows(); r++) {
-      rows.get(r, row);
-      float halfSquare = Kernels.ACTIVE.dot(row, row) / 2;
-      for (int i = r * width(), end = i + width(); i < end; i++) {
-        values[i] += halfSquare;
-      }
-    }
-    return distances;
+  /**
+   * Sets the first rows of the scores to {@code (|x - c|² - |x|²) / 2}, for each row x and centroid
+   * c. It shifts the rows in place, and x is the shifted one.
+   */
+  public void score(Matrix rows, Matrix scores) {
+    Kernels.ACTIVE.score(rows.subtract(origin), 0, rows.rows(), panels, scores.values());
   }
 }

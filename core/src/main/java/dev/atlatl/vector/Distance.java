@@ -31,6 +31,17 @@ public final class Distance {
     };
   }
 
+  /**
+   * Half a squared distance between vectors scaled for clustering, or minus a unit query's product.
+   */
+  public float scoreOf(float distance) {
+    return switch (metric) {
+      case L2 -> distance * distance / 2;
+      case COSINE -> distance;
+      case DOT -> distance / queryLength();
+    };
+  }
+
   public float queryLength() {
     return (float) Math.sqrt(squaredLength);
   }

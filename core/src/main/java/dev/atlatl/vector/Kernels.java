@@ -57,8 +57,8 @@ public interface Kernels {
   /** How many of a padded run of values are at most the limit. */
   int countAtMost(float[] values, int length, float limit);
 
-  /** Lists the positions of those values, and returns how many there are. */
-  int collectAtMost(float[] values, int length, float limit, int[] positions);
+  /** Lists the positions of those in a padded range, and returns how many there are. */
+  int collectAtMost(float[] values, int from, int to, float limit, int[] positions);
 
   /**
    * Sets {@code ranks[i]} to the number of keys under key i. The keys are distinct, and under 2^30
@@ -71,7 +71,7 @@ public interface Kernels {
   }
 
   private static Kernels fastest() {
-    if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+    if (ClassLoader.getSystemResource("jdk/incubator/vector/Vector.class") == null) {
       return new PlainKernels("start Java with --add-modules=jdk.incubator.vector for SIMD");
     }
     try {

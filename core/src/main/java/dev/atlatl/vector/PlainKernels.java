@@ -190,9 +190,9 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
-  public int collectAtMost(float[] values, int length, float limit, int[] positions) {
+  public int collectAtMost(float[] values, int from, int to, float limit, int[] positions) {
     int count = 0;
-    for (int i = 0; i < length; i++) {
+    for (int i = from; i < to; i++) {
       if (values[i] <= limit) {
         positions[count++] = i;
       }

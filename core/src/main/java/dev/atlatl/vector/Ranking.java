@@ -15,12 +15,14 @@ public final class Ranking {
   private int length;
 
   private float[] minima = new float[256];
+  private int groups;
   private final int[] keys = new int[1 << INDEX_BITS];
   private final int[] ranks = new int[1 << INDEX_BITS];
   private long[] sorted = new long[1 << INDEX_BITS];
   private int taken;
   private int ready;
   private int batch;
+  private float end;
 
   /** The last limit that was found, for how many scores, and at which length. */
   private float knownLimit;
@@ -55,6 +57,7 @@ public final class Ranking {
   /** Starts on the scores that were not given yet. About this many will be asked for. */
   public void start(int expected) {
     batch = expected;
+    end = Float.POSITIVE_INFINITY;
     taken = 0;
     ready = 0;
   }
@@ -62,9 +65,30 @@ public final class Ranking {
   /** The smallest score that was not given yet, or infinity. */
   public float peek() {
     if (taken == ready && batch > 0) {
-      sortNextBatch();
+      sortUpTo(nextLimit());
     }
     return taken == ready ? Float.POSITIVE_INFINITY : scores[(int) sorted[taken]];
+  }
+
+  /** Says that no score above this will be asked for, so that one more batch can end the list. */
+  public void endAt(float limit) {
+    end = limit;
+  }
+
+  /**
+   * Gives all scores up to the limit, from a padded position on, in no order. Returns how many of
+   * {@link #taken} are their positions.
+   */
+  public int takeAtMost(float limit, int from) {
+    int count = KERNELS.collectAtMost(scores, from, length, limit, positions);
+    for (int i = 0; i < count; i++) {
+      scores[positions[i]] = Float.POSITIVE_INFINITY;
+    }
+    return count;
+  }
+
+  public int[] taken() {
+    return positions;
   }
 
   /** The position of the score that {@link #peek} returned. */
@@ -82,18 +106,26 @@ public final class Ranking {
     return knownLimit;
   }
 
+  /** After {@link #limitOf}, the limit for a smaller count. */
+  public float narrow(int count) {
+    return knownLimit == Float.MAX_VALUE ? findLimit(count) : bisect(count, knownLimit);
+  }
+
   private float findLimit(int count) {
     // The count-th smallest of some group minima is such a limit, and far cheaper to find.
-    int groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * 2L);
+    groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * 2L);
     if (groups > minima.length) {
       minima = new float[groups];
     }
     float high = KERNELS.minima(scores, length, minima, groups);
-    if (KERNELS.countAtMost(minima, groups, Float.MAX_VALUE) <= count) {
-      return Float.MAX_VALUE;
-    }
-    float low = minima[KERNELS.argmin(minima, 0, groups)];
+    return KERNELS.countAtMost(minima, groups, Float.MAX_VALUE) <= count
+        ? Float.MAX_VALUE
+        : bisect(count, high);
+  }
 
+  private float bisect(int count, float above) {
+    float low = minima[KERNELS.argmin(minima, 0, groups)];
+    float high = above;
     for (int round = 0; round < 24; round++) {
       float middle = low / 2 + high / 2;
       int within = KERNELS.countAtMost(minima, groups, middle);
@@ -108,13 +140,19 @@ public final class Ranking {
     return high;
   }
 
-  private void sortNextBatch() {
-    taken = 0;
+  private float nextLimit() {
+    if (end < Float.POSITIVE_INFINITY) {
+      return end;
+    }
     boolean known = knownLength == length && knownCount >= batch;
-    float limit = known ? knownLimit : batch >= length / 2 ? Float.MAX_VALUE : findLimit(batch);
+    return known ? knownLimit : batch >= length / 2 ? Float.MAX_VALUE : findLimit(batch);
+  }
+
+  private void sortUpTo(float limit) {
+    taken = 0;
     knownLength = -1;
-    ready = KERNELS.collectAtMost(scores, length, limit, positions);
-    batch = limit == Float.MAX_VALUE ? 0 : (int) Math.min(length, 2L * batch);
+    ready = KERNELS.collectAtMost(scores, 0, length, limit, positions);
+    batch = limit >= Math.min(end, Float.MAX_VALUE) ? 0 : (int) Math.min(length, 2L * batch);
     if (ready > keys.length) {
       sortMany();
     } else {

@@ -33,7 +33,7 @@ public final class SignCodes {
     return Kernels.padded(vectors) / LANES;
   }
 
-  static int blockLength(int words) {
+  public static int blockLength(int words) {
     return (words + 1) * LANES;
   }
 

@@ -234,8 +234,8 @@ final class SimdKernels implements Kernels {
   }
 
   @Override
-  public int collectAtMost(float[] values, int length, float limit, int[] positions) {
-    return SimdSelection.collectAtMost(values, length, limit, positions);
+  public int collectAtMost(float[] values, int from, int to, float limit, int[] positions) {
+    return SimdSelection.collectAtMost(values, from, to, limit, positions);
   }
 
   @Override

@@ -24,12 +24,17 @@ final class SimdSelection {
   private SimdSelection() {}
 
   static int argmin(float[] values, int offset, int length) {
-    FloatVector least = FloatVector.fromArray(FLOATS, values, offset);
-    for (int i = WIDTH; i < length; i += WIDTH) {
+    // Two chains, because each step waits for the one before.
+    FloatVector even = FloatVector.fromArray(FLOATS, values, offset + length - WIDTH);
+    FloatVector odd = even;
+    for (int i = 0; i < length - WIDTH; i += 2 * WIDTH) {
       // Java's own minimum takes six instructions, to order NaN and -0.
       FloatVector next = FloatVector.fromArray(FLOATS, values, offset + i);
-      least = least.blend(next, next.compare(LT, least));
+      even = even.blend(next, next.compare(LT, even));
+      next = FloatVector.fromArray(FLOATS, values, offset + i + WIDTH);
+      odd = odd.blend(next, next.compare(LT, odd));
     }
+    FloatVector least = even.blend(odd, odd.compare(LT, even));
     float smallest = least.reduceLanes(VectorOperators.MIN);
     for (int i = 0; i < length; i += WIDTH) {
       VectorMask<Float> found =
@@ -82,24 +87,27 @@ final class SimdSelection {
     return count;
   }
 
-  static int collectAtMost(float[] values, int length, float limit, int[] positions) {
+  static int collectAtMost(float[] values, int from, int to, float limit, int[] positions) {
+
     int count = 0;
-    for (int start = 0; start < length; start += Long.SIZE) {
-      long found = 0;
-      for (int i = start; i < Math.min(length, start + Long.SIZE); i += WIDTH) {
-        VectorMask<Float> within = FloatVector.fromArray(FLOATS, values, i).compare(LE, limit);
-        long bits =
-            HAS_MASK_BITS
-                ? within.toLong()
-                : FloatVector.zero(FLOATS)
-                    .blend(IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats(), within)
-                    .reinterpretAsInts()
-                    .reduceLanes(VectorOperators.OR);
-        found |= bits << (i - start);
+    for (int i = from; i < to; i += WIDTH) {
+      VectorMask<Float> within = FloatVector.fromArray(FLOATS, values, i).compare(LE, limit);
+      int bits =
+          HAS_MASK_BITS
+              ? (int) within.toLong()
+              : FloatVector.zero(FLOATS)
+                  .blend(IntVector.fromArray(INTS, LANE_BITS, 0).reinterpretAsFloats(), within)
+                  .reinterpretAsInts()
+                  .reduceLanes(VectorOperators.OR);
+      // Few vectors hold more than two, so those are listed without a branch to guess.
+      int end = count + Integer.bitCount(bits);
+      positions[count] = i + Integer.numberOfTrailingZeros(bits);
+      bits &= bits - 1;
+      positions[count + 1] = i + Integer.numberOfTrailingZeros(bits);
+      for (bits &= bits - 1; bits != 0; bits &= bits - 1) {
+        positions[end - Integer.bitCount(bits)] = i + Integer.numberOfTrailingZeros(bits);
       }
-      for (; found != 0; found &= found - 1) {
-        positions[count++] = start + Long.numberOfTrailingZeros(found);
-      }
+      count = end;
     }
     return count;
   }

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Recall on fresh queries, with data large enough that a search skips most of it. */
@@ -48,6 +49,25 @@ class CellsRecallTest {
       assertThat(recall(queries, query -> query.k(k))).as("k = " + k).isGreaterThan(0.94);
     }
     assertThat(recall(clusters(48, 300, 1).apply(300), query -> query)).isGreaterThan(0.9);
+  }
+
+  /** The rows lie near a space of 12 dimensions, and the queries anywhere. */
+  @ParameterizedTest
+  @EnumSource(Metric.class)
+  void itHoldsForQueriesOffTheRowsSubspace(Metric metric) {
+    List<float[]> axes = clusters(96, 1, 0).apply(12);
+    List<float[]> vectors = clusters(96, 1, 0).apply(ROWS);
+    for (float[] vector : vectors) {
+      for (float[] axis : axes) {
+        float weight = (float) random.nextGaussian();
+        IntStream.range(0, vector.length).forEach(i -> vector[i] += weight * axis[i]);
+      }
+    }
+    assertThat(build(vectors, metric).recallLevels().get(1).effort().breadth())
+        .isLessThan(ROWS / 8.0);
+    List<float[]> queries = clusters(96, 1, 0).apply(200);
+    queries.forEach(query -> IntStream.range(0, query.length).forEach(i -> query[i] *= 4));
+    assertThat(recall(queries, query -> query)).isGreaterThan(0.9);
   }
 
   @ParameterizedTest

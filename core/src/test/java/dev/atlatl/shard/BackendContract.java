@@ -296,14 +296,23 @@ public abstract class BackendContract {
     assertThat(index).doesNotExist();
   }
 
-  /** The index under {@code src/test} is never written again: it stands for users' old indexes. */
+  /** An index under {@code src/test} is never written again: it stands for users' old indexes. */
   @Test
-  void formatVersionOneStaysReadable() {
-    Path committed = Path.of("src/test/format-1");
+  void everyFormatVersionStaysReadable() {
+    IntStream.rangeClosed(1, newestFormat())
+        .forEach(version -> assertReadable(Path.of("src/test/format-" + version)));
+  }
+
+  /** Of the backend's own files. */
+  protected int newestFormat() {
+    return 1;
+  }
+
+  private void assertReadable(Path committed) {
     List<Row> rows = typedRows(true, 1100);
     if (Files.notExists(committed)) {
       indexOf(rows).payload(TYPED.toArray(Column[]::new)).metric(Metric.COSINE).publish(committed);
-      throw new AssertionError("Wrote " + committed + " for a new backend. Commit it.");
+      throw new AssertionError("Wrote " + committed + " for a new format. Commit it.");
     }
     try (IndexReader reader = IndexReader.open(committed)) {
       assertThat(reader.manifest().backend()).isEqualTo(backend());

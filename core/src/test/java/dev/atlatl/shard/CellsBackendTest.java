@@ -5,4 +5,9 @@ class CellsBackendTest extends BackendContract {
   protected String backend() {
     return "cells";
   }
+
+  @Override
+  protected int newestFormat() {
+    return 2;
+  }
 }

@@ -136,11 +136,13 @@ class KernelsTest {
     float limit = values[random.nextInt(length)];
     int[] simd = new int[length];
     int[] plain = new int[length];
-    assertThat(SIMD.collectAtMost(values, length, limit, simd))
-        .isEqualTo(PLAIN.collectAtMost(values, length, limit, plain))
-        .isEqualTo(SIMD.countAtMost(values, length, limit))
-        .isEqualTo(PLAIN.countAtMost(values, length, limit));
-    assertThat(simd).containsExactly(plain);
+    int from = length / 32 * 16;
+    assertThat(Arrays.copyOf(simd, SIMD.collectAtMost(values, from, length, limit, simd)))
+        .isEqualTo(Arrays.copyOf(plain, PLAIN.collectAtMost(values, from, length, limit, plain)));
+    assertThat(Arrays.copyOf(simd, SIMD.collectAtMost(values, 0, length, limit, simd)))
+        .isEqualTo(Arrays.copyOf(plain, PLAIN.collectAtMost(values, 0, length, limit, plain)))
+        .hasSize(SIMD.countAtMost(values, length, limit))
+        .hasSize(PLAIN.countAtMost(values, length, limit));
 
     int groups = (1 + random.nextInt(blocks)) * LANES;
     float[][] minima = new float[2][groups];

@@ -1,7 +1,6 @@
 package dev.atlatl.spark.join;
 
 import dev.atlatl.search.LiveSnapshot;
-import dev.atlatl.snapshot.SnapshotStore;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -26,13 +25,7 @@ final class OpenIndexes {
     long uses;
 
     Shared(PinnedIndex.Address address) {
-      SnapshotStore store = address.store();
-      try {
-        snapshot = new LiveSnapshot(store, store.manifest(address.snapshot()));
-      } catch (RuntimeException e) {
-        store.close();
-        throw e;
-      }
+      snapshot = new LiveSnapshot(address.store(), store -> store.manifest(address.snapshot()));
     }
   }
 
