@@ -30,7 +30,7 @@ result = atlatl.write_sharded(
 )
 print("Rows in each shard:", [shard.rows for shard in result.shards])
 
-# ant and bee share a shard, but not their rows: the ids of a tenant's matches are 4 apart.
+# ant and bee share a shard, but not their rows: a tenant's ids are all the same modulo 4.
 queries = documents.where("id < 4")
 matches = atlatl.nearest_join(queries, index, vector="embedding", k=3, context_columns="tenant_id")
 for row in matches.groupBy("tenant_id").agg(F.collect_list("match_id").alias("ids")).collect():
