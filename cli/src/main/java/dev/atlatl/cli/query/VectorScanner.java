@@ -9,7 +9,6 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
 
 /**
  * Reads JSON arrays of numbers from bytes. It is written by hand because a general parser takes
@@ -19,20 +18,21 @@ final class VectorScanner {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
-  private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_BYTES = 100;
-  private static final long[] POWERS = LongStream.iterate(1, n -> 10 * n).limit(9).toArray();
-  private static final double[] NEGATIVE_POWERS = new double[64];
+  private static final int MAX_EXPONENT = 80;
+
+  /** Ten to the power of the position less {@link #MAX_EXPONENT}. */
+  private static final double[] POWERS = new double[2 * MAX_EXPONENT + 1];
 
   static {
-    Arrays.setAll(NEGATIVE_POWERS, n -> Double.parseDouble("1e-" + n));
+    Arrays.setAll(POWERS, n -> Double.parseDouble("1e" + (n - MAX_EXPONENT)));
   }
 
   private final byte[] bytes;
   private final int end;
   private final int expectedDim;
   private int at;
-  private long digits;
+  private double digits;
 
   VectorScanner(byte[] bytes, int from, int end, int expectedDim) {
     this.bytes = bytes;
@@ -89,61 +89,60 @@ final class VectorScanner {
     int negative = peek() == '-' ? 1 : 0;
     at += negative;
     digits = 0;
-    int count;
+    int count = 1;
     if (at + 1 < end && bytes[at + 1] == '.' && bytes[at] == '0') {
       at++;
-      count = 0;
     } else {
       count = readDigits();
     }
-    int decimals = 0;
+    int exponent = 0;
     if (peek() == '.') {
       at++;
-      decimals = readDigits();
-      count += decimals;
+      exponent = -readDigits();
     }
-    // Below 1, zeros after the point take no room in the long.
-    boolean fits = count <= MAX_DIGITS || (count == decimals && fitsAfterZeros(decimals));
-    if (count == 0 || !fits || (peek() | 0x20) == 'e') {
+    double whole = digits;
+    if ((peek() | 0x20) == 'e') {
+      exponent += readExponent();
+    }
+    if (count == 0 || Math.abs(exponent) > MAX_EXPONENT || at - start > MAX_NUMBER_BYTES) {
       return slowNumber(start, position);
     }
     // A double holds 29 more bits than a float needs, so its own rounding does not show.
-    float magnitude = (float) ((double) digits * NEGATIVE_POWERS[decimals]);
+    float magnitude = (float) (whole * POWERS[MAX_EXPONENT + exponent]);
     return Float.intBitsToFloat(Float.floatToRawIntBits(magnitude) | negative << 31);
   }
 
-  private boolean fitsAfterZeros(int decimals) {
-    for (int i = at - decimals; i < at - MAX_DIGITS; i++) {
-      if (bytes[i] != '0') {
-        return false;
-      }
-    }
-    return decimals < NEGATIVE_POWERS.length;
+  /** One that is out of range if it has no digits or too many. */
+  private int readExponent() {
+    at++;
+    int sign = peek() == '-' ? -1 : 1;
+    at += sign < 0 || peek() == '+' ? 1 : 0;
+    digits = 0;
+    int count = readDigits();
+    return count == 0 || count > 3 ? Integer.MAX_VALUE / 2 : sign * (int) digits;
   }
 
   /** Appends digits, up to eight at a time (Lemire, "Number Parsing at a Gigabyte per Second"). */
   private int readDigits() {
     int start = at;
-    while (at + Long.BYTES <= end) {
-      long word = (long) WORD.get(bytes, at) ^ ZEROS;
+    int next = at;
+    double value = digits;
+    int count = Long.BYTES;
+    for (; count == Long.BYTES && next + Long.BYTES <= end; next += count) {
+      long word = (long) WORD.get(bytes, next) ^ ZEROS;
       long others = (word | (word + 0x7676767676767676L)) & 0x8080808080808080L;
-      int count = Long.numberOfTrailingZeros(others) >>> 3;
-      if (count == 0) {
-        return at - start;
-      }
-      word <<= 8 * (8 - count);
+      count = Long.numberOfTrailingZeros(others) >>> 3;
+      word = word << (32 - 4 * count) << (32 - 4 * count); // Java shifts by 64 as by 0
       word = (word * 10 + (word >>> 8)) & 0x00FF00FF00FF00FFL;
       word = (word * 100 + (word >>> 16)) & 0x0000FFFF0000FFFFL;
-      digits = digits * POWERS[count] + ((word * 10_000 + (word >>> 32)) & 0xFFFFFFFFL);
-      at += count;
-      if (count < 8) {
-        return at - start;
-      }
+      value = value * POWERS[MAX_EXPONENT + count] + (int) (word * 10_000 + (word >>> 32));
     }
-    while (peek() >= '0' && peek() <= '9') {
-      digits = 10 * digits + (bytes[at++] - '0');
+    for (; count == Long.BYTES && next < end && bytes[next] >= '0' && bytes[next] <= '9'; next++) {
+      value = 10 * value + (bytes[next] - '0');
     }
-    return at - start;
+    at = next;
+    digits = value;
+    return next - start;
   }
 
   private float slowNumber(int start, int position) {

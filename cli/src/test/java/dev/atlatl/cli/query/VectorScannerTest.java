@@ -23,10 +23,23 @@ class VectorScannerTest {
   @Test
   void givesTheFloatsThatJavaParses() {
     Random random = new Random(1);
-    List<String> numbers = new ArrayList<>(List.of("0", "-0.0", "0.0", "1e400", "16777217", "255"));
+    List<String> numbers =
+        new ArrayList<>(
+            List.of(
+                "0",
+                "-0.0",
+                "0.0",
+                "1e400",
+                "1E+2",
+                "2e-0003",
+                "1e-99999999999",
+                "0e39",
+                "16777217",
+                "255"));
     for (int i = 0; i < 30_000; i++) {
       float value = (float) (random.nextGaussian() * Math.pow(10, random.nextInt(30) - 18));
       numbers.add(Float.toString(value));
+      numbers.add(Double.toString(value));
       numbers.add(BigDecimal.valueOf((double) value).toPlainString());
       numbers.add(String.format(Locale.ROOT, "%." + (1 + random.nextInt(30)) + "f", value));
     }
@@ -38,7 +51,8 @@ class VectorScannerTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"NaN]", "null]", "\"1\"]", "]", "-]", "1e]", "[1]]", "é1234567890]", ""})
+  @ValueSource(
+      strings = {"NaN]", "null]", "\"1\"]", "]", "-]", "1e]", "1e-]", "[1]]", "é1234567890]", ""})
   void namesThePositionOfWhatIsNoNumber(String rest) {
     assertThatThrownBy(() -> scan("[0.5, " + rest))
         .isInstanceOf(InvalidQueryException.class)
