@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from urllib.parse import urlsplit
 
 from atlatl._errors import ConfigValidationError, InvalidQueryError, ServerError
-from atlatl._values import Vector, Vectors, to_json
+from atlatl._values import Vector, Vectors, to_json, vector_json, vectors_json
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -58,15 +58,16 @@ class Client:
 
     def search(self, vector: Vector, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The nearest rows, nearest first."""
-        return _hits(self._search(vector=vector, **options))
+        return _hits(self._search("vector", vector_json(vector), options))
 
     def search_batch(self, vectors: Vectors, **options: Unpack[SearchOptions]) -> list[list[Hit]]:
         """The hits of each vector, all from one snapshot."""
-        return [_hits(answer) for answer in self._search(vectors=vectors, **options)]
+        answers = self._search("vectors", vectors_json(vectors), options)
+        return [_hits(answer) for answer in answers]
 
     def search_like(self, id: int | str, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The rows nearest to the one with this id."""
-        return _hits(self._search(like=id, **options))
+        return _hits(self._search("like", to_json(id), options))
 
     def info(self) -> dict[str, Any]:
         """The snapshot that the server answers from."""
@@ -82,9 +83,10 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _search(self, **request: object) -> Any:
-        given = {key: value for key, value in request.items() if value is not None}
-        return self._request("POST", "/search", to_json(given).encode())
+    def _search(self, target: str, target_json: str, options: SearchOptions) -> Any:
+        given = {key: value for key, value in options.items() if value is not None}
+        fields = [f'"{target}":{target_json}', to_json(given)[1:-1]]
+        return self._request("POST", "/search", f"{{{','.join(filter(None, fields))}}}".encode())
 
     def _request(self, method: str, path: str, body: bytes | None = None) -> Any:
         url = self._url.geturl()

@@ -1,5 +1,6 @@
 """Python's values in the forms that the JVM and the server take."""
 
+import array
 import base64
 import datetime
 import decimal
@@ -38,6 +39,21 @@ def texts(options: Options | None) -> dict[str, str]:
 
 def to_json(value: object) -> str:
     return json.dumps(value, default=_plain, separators=(",", ":"))
+
+
+def vector_json(vector: Vector) -> str:
+    """As 32-bit floats, whose nine digits are written five times as fast as a double's 17."""
+    values = vector.tolist() if hasattr(vector, "tolist") else vector
+    try:
+        numbers = ",".join(["%.9g"] * len(values)) % tuple(array.array("f", iter(values)))
+    except (TypeError, OverflowError):
+        return to_json(values)  # the server says what is wrong with it
+    return to_json(values) if "n" in numbers else f"[{numbers}]"  # nan or inf
+
+
+def vectors_json(vectors: Vectors) -> str:
+    rows = vectors.tolist() if hasattr(vectors, "tolist") else vectors
+    return f"[{','.join(map(vector_json, rows))}]"
 
 
 def _plain(value: Any) -> Any:
