@@ -167,6 +167,16 @@ def atlatl(command: str) -> None:
         sys.exit(f"atlatl {command}: {done.stderr.decode()}")
 
 
+def command_seconds(command: str, times: int) -> float:
+    """The second call of a kind saves its classes in the background, for the third."""
+    seconds = []
+    for _ in range(times):
+        seconds.append(least_seconds(partial(atlatl, command), 1))
+        while any(ROOT.glob("cli/target/launcher/classes-*.list")):
+            time.sleep(0.1)
+    return min(seconds)
+
+
 def builds(word: str) -> Rows:
     yield "Build, in a running session", "Seconds"
     names = [name for name, index in INDEXES.items() if word in index.title and name != "million"]
@@ -180,14 +190,14 @@ def commands(word: str) -> Rows:
     yield "`atlatl`", "Seconds"
     with on_s3():
         for command in (command for command in COMMANDS if word in command):
-            times = 2 if "--queries" in command else 5
-            yield f"`{command}`", f"{least_seconds(partial(atlatl, command), times):.2f}"
+            times = 3 if "--queries" in command else 5
+            yield f"`{command}`", f"{command_seconds(command, times):.2f}"
 
 
 def spark(word: str) -> Rows:
     yield "`atlatl`, with Spark", "Seconds"
     for command in (command for command in SPARK_COMMANDS if word in command):
-        yield f"`{command}`", f"{least_seconds(partial(atlatl, command), 2):.1f}"
+        yield f"`{command}`", f"{command_seconds(command, 3):.1f}"
 
 
 def api(word: str) -> Rows:
@@ -205,7 +215,7 @@ def api(word: str) -> Rows:
 def engines(word: str) -> Rows:
     """The backends' own engines from Python, on the same shard and for the same columns."""
     import apsw
-    import sqlite_vec
+    import sqlite_vec  # type: ignore[import-untyped]
 
     yield "Engine alone", "Queries a second"
     (folder,) = Path("lance").glob("shards/*/*/*")

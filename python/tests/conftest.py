@@ -13,6 +13,7 @@ os.environ.update(
     SPARK_LOCAL_IP="127.0.0.1",
     SPARK_SCALA_VERSION="2.13",
     AWS_EC2_METADATA_DISABLED="true",
+    JAVA_OPTS="-Xshare:auto",  # the command saves no classes
 )
 os.environ.pop("SPARK_HOME", None)
 

@@ -1,6 +1,7 @@
 """Against ``atlatl serve``, as the wheel installs it."""
 
 import datetime
+import json
 import re
 import socket
 import subprocess
@@ -10,6 +11,8 @@ import numpy as np
 import pytest
 
 import atlatl
+from atlatl._session import RELEASE
+from atlatl._values import vector_json
 from support import free_port, program, started, wait_for
 
 
@@ -64,11 +67,16 @@ def test_a_connection_that_was_closed_is_replaced(client):
     assert client.info()["rows"] == 300
 
 
+def test_the_server_has_the_vector_api(client):
+    assert "--add-modules" not in client.info()["kernel"]
+
+
 @pytest.mark.parametrize(
     ("vector", "options", "message"),
     [
         ([1, 2], {}, "8"),
         (np.full(8, np.nan), {}, "NaN"),
+        ([None] * 8, {}, "position 0"),
         ([1] * 8, {"top_k": 3}, "top_k"),
         ([1] * 8, {"context": {"day": datetime.date(2024, 1, 2)}}, "no context"),
     ],
@@ -86,6 +94,22 @@ def test_other_failures_are_server_errors(url):
         atlatl.Client(f"http://127.0.0.1:{free_port()}").info()
     with pytest.raises(atlatl.ConfigValidationError, match="URL like"):
         atlatl.Client("localhost:8080")
+
+
+def test_doubles_are_sent_as_their_nearest_floats():
+    doubles = np.random.default_rng(1).standard_normal(5000) * np.logspace(-30, 30, 5000)
+
+    assert np.array_equal(np.float32(json.loads(vector_json(doubles))), np.float32(doubles))
+
+
+def test_the_command_gives_its_version_and_help_without_spark():
+    launcher = ["bash", RELEASE / "bin/atlatl"]
+
+    version = subprocess.run([*launcher, "--version"], capture_output=True, text=True, check=True)
+
+    assert re.fullmatch(r"atlatl [\d.]+\n", version.stdout)
+    assert "WARNING" not in version.stderr
+    assert "Build a snapshot" in subprocess.check_output([*launcher, "--help"], text=True)
 
 
 def test_the_command_builds_on_pysparks_jars(vectors, tmp_path, monkeypatch):

@@ -28,7 +28,18 @@ class LauncherTest {
   void makeCheckout() throws IOException {
     root = Files.createDirectory(folder.resolve("my checkout")).toRealPath();
     Stream.of("pom.xml", "cli/pom.xml", "cli/src/main/A.java").forEach(file -> write(file, ""));
-    write("jdk/bin/java", "#!/bin/sh\necho \"$CLASSPATH\"; printf '<%s>' \"$@\"; exit 3");
+    write("bin/jvm.options", "# A comment\n--add-modules=jdk.incubator.vector\n-Dlisted=1\n");
+    write(
+        "jdk/bin/java",
+        """
+        #!/bin/sh
+        for word; do case $word in
+          -XX:DumpLoadedClassList=*) echo "$@" > "${word#*=}" ;;
+          -Xshare:dump) dumps=1 ;;
+          -XX:SharedArchiveFile=*) test -z "$dumps" || { echo classes > "${word#*=}"; exit; } ;;
+        esac; done
+        echo "$CLASSPATH"; printf '<%s>' "$@"; exit 3
+        """);
     write(
         "jdk/bin/mvn",
         """
@@ -37,7 +48,7 @@ class LauncherTest {
         sleep 0.3; echo built >> builds; cd cli/target; touch atlatl-cli-1.0.jar
         printf light.jar > atlatl.classpath; printf spark.jar > spark.classpath
         """);
-    Path script = Files.createDirectory(root.resolve("bin")).resolve("atlatl");
+    Path script = root.resolve("bin/atlatl");
     Files.copy(Path.of("../bin/atlatl"), script, StandardCopyOption.COPY_ATTRIBUTES);
     link = Files.createSymbolicLink(folder.resolve("link"), Path.of("my checkout/bin/atlatl"));
   }
@@ -51,7 +62,7 @@ class LauncherTest {
         .containsPattern("spark.jar:.*:light.jar\n")
         .endsWith("<-Xmx1g><-Da=*><dev.atlatl.cli.Main><build><a b>");
     assertThat(second.waitFor()).isEqualTo(3);
-    output(start("info"));
+    output(start("history"));
     assertThat(builds()).hasSize(1);
 
     Files.delete(root.resolve("cli/src/main/A.java"));
@@ -81,10 +92,42 @@ class LauncherTest {
     assertThat(root.resolve("builds")).doesNotExist();
   }
 
+  @Test
+  void onlyCommandsWithSparkAskForIt() throws Exception {
+    Files.delete(root.resolve("pom.xml"));
+    write("lib/atlatl-a.jar", "");
+
+    assertThat(output(start("--version"))).contains("<-Dlisted=1>", "<--version>");
+    assertThat(output(start("help", "search"))).contains("Main").doesNotContain("incubator");
+    assertThat(output(start("build"))).contains("needs Spark 4");
+  }
+
+  @Test
+  void classesAreSavedAfterACallThatWorked() throws Exception {
+    finish("search", "dev/atlatl/cli/Failures"); // the stand-in lists its arguments
+    assertThat(finish("search")).contains("DumpLoadedClassList");
+    assertThat(finish("search")).doesNotContain("DumpLoadedClassList");
+
+    while (!finish("search").contains("SharedArchiveFile")) {
+      Thread.sleep(20);
+    }
+
+    assertThat(finish("search", "s3://bucket/index")).contains("DumpLoadedClassList");
+  }
+
+  private String finish(String... args) throws Exception {
+    Process process = start(args);
+    String output = output(process);
+    process.waitFor();
+    return output;
+  }
+
   private Process start(String... args) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(Stream.concat(Stream.of(link.toString()), Stream.of(args)).toList());
     builder.environment().put("JAVA_HOME", root + "/jdk");
+    builder.environment().put("XDG_CACHE_HOME", folder + "/cache");
+    builder.environment().remove("SPARK_HOME");
     builder.environment().put("JAVA_OPTS", "-Xmx1g -Da=*");
     builder
         .environment()
