@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Spliterators;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -170,14 +171,16 @@ final class SearchCommand extends BaseCommand {
   }
 
   private void print(Answers answers) {
-    Stream<List<Hit>> each =
-        StreamSupport.stream(Spliterators.spliteratorUnknownSize(answers, 0), false);
-    Stream<Map<String, ?>> rows =
+    Function<List<Hit>, List<Map<String, ?>>> rowsOf =
         output().isTable()
-            ? each.flatMap(hits -> tableRows(Map.of("query", answers.number()), hits).stream())
-            : each.map(Results::hits);
-    Iterable<Map<String, ?>> once = rows::iterator;
-    output().rows(once);
+            ? hits -> tableRows(Map.of("query", answers.number()), hits)
+            : hits -> List.of(Results.hits(hits));
+    Iterable<Map<String, ?>> rows =
+        () ->
+            StreamSupport.stream(Spliterators.spliteratorUnknownSize(answers, 0), false)
+                .flatMap(hits -> rowsOf.apply(hits).stream())
+                .iterator();
+    output().rows(rows);
   }
 
   private static List<Map<String, ?>> tableRows(Map<String, ?> firstCells, List<Hit> hits) {
