@@ -22,8 +22,9 @@ import atlatl
 
 CORES = os.cpu_count() or 1
 BATCH_BYTES = (1 << 20, 4 << 20, 16 << 20)
-WARM_UP_SECONDS = 5
+WARM_UP_STEP_SECONDS = 2.5
 TURNS = 5
+TURN_SECONDS = 0.3
 
 Query = Callable[[], DataFrame]
 
@@ -83,6 +84,20 @@ def seconds(query: Query) -> float:
     return time.perf_counter() - start
 
 
+def median(query: Query, for_seconds: float) -> float:
+    runs: list[float] = []
+    while sum(runs) < for_seconds:
+        runs.append(seconds(query))
+    return statistics.median(runs)
+
+
+def warm_up(query: Query) -> None:
+    """Until it stops getting faster."""
+    before = float("inf")
+    while (now := median(query, WARM_UP_STEP_SECONDS)) < before * 0.98:
+        before = now
+
+
 def checksum(query: Query) -> object:
     return query().selectExpr("count(*)", "bit_xor(xxhash64(id, site, html))").head()
 
@@ -90,12 +105,10 @@ def checksum(query: Query) -> object:
 def compare(mine: Query, peers: list[Query]) -> tuple[float, float]:
     """The median times of the best peer and of ours, in turns."""
     assert checksum(mine) == checksum(peers[0]), "The two sides return different rows."
-    for query in (mine, peers[0]):
-        spent = 0.0
-        while spent < WARM_UP_SECONDS:
-            spent += seconds(query)
+    warm_up(peers[0])
+    warm_up(mine)
     finalists = sorted(peers, key=seconds)[:2]
-    turns = [[seconds(query) for query in (*finalists, mine)] for _ in range(TURNS)]
+    turns = [[median(query, TURN_SECONDS) for query in (*finalists, mine)] for _ in range(TURNS)]
     *theirs, own = map(statistics.median, zip(*turns, strict=True))
     return min(theirs), own
 

@@ -160,7 +160,7 @@ public final class OpenTable {
   /** Whether a row is stored at an address, even if it is deleted. */
   boolean stores(long address) {
     FragmentMetadata fragment = fragmentsById.get(RowAddress.fragment(address));
-    return fragment != null && (address & 0xFFFF_FFFFL) < fragment.getPhysicalRows();
+    return fragment != null && RowAddress.offset(address) < fragment.getPhysicalRows();
   }
 
   FragmentMetadata fragment(int id) {

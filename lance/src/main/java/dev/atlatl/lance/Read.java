@@ -46,19 +46,25 @@ final class Read implements AutoCloseable {
         });
   }
 
-  /** Lance's {@code takeRows} would copy the rows twice more. */
+  /** For ascending addresses of stored rows. Lance's {@code takeRows} would copy twice more. */
   static Read byAddress(OpenTable table, List<String> columns, long[] addresses, int batchRows) {
+    // Lance would otherwise plan over all fragments.
+    List<Integer> fragments =
+        Arrays.stream(addresses).mapToObj(RowAddress::fragment).distinct().toList();
+    ScanOptions.Builder options =
+        new ScanOptions.Builder().fragmentIds(fragments).batchSize(batchRows);
+    boolean isRange =
+        addresses[addresses.length - 1] - addresses[0] == addresses.length - 1
+            && table.fragment(fragments.get(0)).getDeletionFile() == null;
+    if (isRange) {
+      options.offset(RowAddress.offset(addresses[0])).limit(addresses.length);
+      return scan(table, columns, options);
+    }
     String filter =
         Arrays.stream(addresses)
             .mapToObj(Long::toString)
             .collect(joining(",", RowAddress.ID_COLUMN + " IN (", ")"));
-    // Lance would otherwise plan over all fragments.
-    List<Integer> fragments =
-        Arrays.stream(addresses).mapToObj(RowAddress::fragment).distinct().toList();
-    return scan(
-        table,
-        columns,
-        new ScanOptions.Builder().filter(filter).fragmentIds(fragments).batchSize(batchRows));
+    return scan(table, columns, options.filter(filter));
   }
 
   /** With stable row ids, a scan for ids would take time by the table's size. */

@@ -17,6 +17,10 @@ public final class RowAddress {
     return ((long) fragment << 32) + offset;
   }
 
+  static long offset(long address) {
+    return address & 0xFFFF_FFFFL;
+  }
+
   public static int fragment(long address) {
     return (int) (address >>> 32);
   }

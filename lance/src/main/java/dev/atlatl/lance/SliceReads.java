@@ -24,6 +24,7 @@ final class SliceReads {
   private final List<String> columns;
   private final @Nullable String filter;
   private final long callBytes;
+  private final boolean limited;
   private long rowsLeft;
 
   SliceReads(OpenTable table, List<String> columns, @Nullable String filter, long limit) {
@@ -31,6 +32,7 @@ final class SliceReads {
     this.columns = columns;
     this.filter = filter;
     this.callBytes = table.version().location().isRemote() ? REMOTE_CALL_BYTES : LOCAL_CALL_BYTES;
+    this.limited = limit < Long.MAX_VALUE;
     this.rowsLeft = limit;
   }
 
@@ -56,7 +58,7 @@ final class SliceReads {
 
   private boolean canShare(Slice slice) {
     return slice.parts() == 1
-        && rowsLeft == Long.MAX_VALUE
+        && !limited
         && slice.rows() * slice.rowBytes() < callBytes
         && (filter == null || slice.rowBytes() < HEAVY_ROW_BYTES)
         && isEven(slice);
@@ -77,7 +79,7 @@ final class SliceReads {
   private Stream<Read> allRows(Slice slice) {
     long first = slice.firstLiveRow();
     long rows = Math.min(rowsLeft, slice.rows());
-    rowsLeft -= rowsLeft == Long.MAX_VALUE ? 0 : rows;
+    rowsLeft -= rows;
     if (rows == 0) {
       return Stream.empty();
     } else if (table.scansByAddress()) {

@@ -22,8 +22,7 @@ import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Decides after which node to fetch a column, by the CPU time that carrying it would take against
- * the time to fetch it. Costs are in nanoseconds: rough readings on local disk, and cautious
- * estimates for object stores.
+ * the time to fetch it. Costs are in nanoseconds: rough readings on local disk and on MinIO.
  */
 final class CostModel {
   static final int LIGHT_BYTES = 128;
@@ -39,7 +38,7 @@ final class CostModel {
   private record Store(double scanByte, double fetchByte, double fetchRow) {}
 
   private static final Store DISK = new Store(1.0, 1.1, 11_000);
-  private static final Store OBJECTS = new Store(2.5, 3.0, 500_000);
+  private static final Store OBJECTS = new Store(1.8, 2.0, 700_000);
 
   private final ScanSite site;
   private final RowEstimates rows;

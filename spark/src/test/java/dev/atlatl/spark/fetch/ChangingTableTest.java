@@ -6,20 +6,17 @@ import static dev.atlatl.spark.source.Tables.writer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.atlatl.lance.Memory;
 import dev.atlatl.spark.TestSpark;
 import dev.atlatl.spark.source.Tables;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What happens to a table between planning and fetching, and values that are hard to batch. */
+/** What happens to a table between planning and fetching. */
 class ChangingTableTest {
   private final SparkSession spark = TestSpark.session();
   @TempDir Path folder;
@@ -56,36 +53,5 @@ class ChangingTableTest {
         .hasMessageContaining("Version 1")
         .hasMessageContaining("cleaned up");
     assertThatThrownBy(() -> query.select("id").collectAsList()).hasMessageContaining("cleaned up");
-  }
-
-  /** The first rows that come are tiny. Compressed, the huge ones look small in the files too. */
-  @ParameterizedTest
-  @CsvSource({"false, false", "true, false", "false, true"})
-  void cutsBatchesByBytesWhenFewValuesAreHuge(boolean stable, boolean compress) {
-    int huge = 200;
-
-    writer(
-            spark
-                .range(0, 100_000, 1, 1)
-                .selectExpr(
-                    "id",
-                    "concat(id, repeat('x', if(id >= 100000 - " + huge + ", 1 << 20, 1))) as html"))
-        .option("stableRowIds", stable)
-        .option("compress", compress)
-        .save(folder.toString());
-    spark.conf().set(Mode.KEY, "always");
-    long before = Memory.ALLOCATOR.getAllocatedMemory();
-    Dataset<Row> query = load(spark, folder.toString()).where("id >= 99000").repartition(1);
-
-    List<Long> held =
-        query
-            .queryExecution()
-            .toRdd()
-            .toJavaRDD()
-            .map(row -> Memory.ALLOCATOR.getAllocatedMemory())
-            .collect();
-
-    assertThat(held).hasSize(1000).allMatch(bytes -> bytes - before < 48 << 20);
-    assertThat(Memory.ALLOCATOR.getAllocatedMemory()).isLessThanOrEqualTo(before);
   }
 }

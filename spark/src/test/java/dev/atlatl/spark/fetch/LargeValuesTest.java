@@ -86,6 +86,21 @@ class LargeValuesTest {
     check(spark.read().format("lance").options(minio.optionMap()).load(uri), id -> true, 70);
   }
 
+  /** Compressed, they look small in the files, so a fetch learns their size only by reading. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void givesUpAFetchThatProvesTooLarge(boolean stable) {
+    writer(rows("html"))
+        .option("compress", true)
+        .option("stableRowIds", stable)
+        .save(folder.toString());
+    spark.conf().set(Mode.KEY, "always");
+    Dataset<Row> late = load(spark, folder.toString()).where("id >= 29000").repartition(1);
+
+    assertThat(Plans.fetched(late)).containsExactly("html");
+    check(late, id -> id >= 29_000, 48);
+  }
+
   private void checkReads(Dataset<Row> table, LongPredicate live) {
     check(table, live, 20);
     check(table.where("id > 29000"), live.and(id -> id > 29_000), 20);

@@ -82,7 +82,9 @@ class LateFetchRuleTest {
     assertThat(fetched(spark.sql(query))).isEmpty();
   }
 
-  /** An address that passed for never null would fetch some row for each row without a match. */
+  /**
+   * A query's own _rowaddr is never null at the scan. Taken for that above, it would fetch row 0.
+   */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -91,9 +93,16 @@ class LateFetchRuleTest {
         "range(995, 1005) full join large"
       })
   void givesNullsForTheMissingSideOfAnOuterJoin(String join) {
+    spark.conf().set("spark.sql.adaptive.enabled", false); // It would repair the plan.
+    load(spark, folder + "/large")
+        .select("id", "html", "_rowaddr")
+        .createOrReplaceTempView("large");
     spark.conf().set(Mode.KEY, "always");
     Dataset<Row> query =
-        spark.sql("select id + 1 as next, html from " + join + " using (id) order by next desc");
+        spark
+            .sql("select id + 1 as next, html, _rowaddr from " + join + " using (id)")
+            .join(spark.range(2000).toDF("next").hint("merge"), "next")
+            .orderBy(col("next").desc());
 
     assertThat(fetched(query)).containsExactly("html");
     assertThat(query.collectAsList().subList(0, 6))

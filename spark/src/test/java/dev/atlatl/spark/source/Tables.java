@@ -1,12 +1,9 @@
 package dev.atlatl.spark.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.atlatl.lance.Memory;
-import dev.atlatl.testing.Programs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.atlatl.testing.Python;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.arrow.c.ArrowArrayStream;
@@ -79,15 +76,6 @@ public final class Tables {
   /** Runs a script that sees lance, pa, np and the folder. It must not fail. */
   public static void pylance(Object folder, String script) {
     String prelude = "import lance, sys, numpy as np, pyarrow as pa\nfolder = sys.argv[1]\n";
-    try {
-      Process python =
-          new ProcessBuilder(Programs.python().toString(), "-c", prelude + script, "" + folder)
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(python.getInputStream().readAllBytes(), UTF_8);
-      assertThat(python.onExit().join().exitValue()).as(output).isZero();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    assertThatCode(() -> Python.run(prelude + script, folder)).doesNotThrowAnyException();
   }
 }
