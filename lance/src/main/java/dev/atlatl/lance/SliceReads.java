@@ -10,8 +10,11 @@ import org.lance.ipc.ScanOptions;
 
 /** Cuts the reading of slices into calls into Lance, and those into batches, both by bytes. */
 final class SliceReads {
-  private static final long BATCH_BYTES = 2 << 20;
   private static final int BATCH_ROWS = 8192;
+  private static final long PLAIN_BATCH_BYTES = 2 << 20;
+
+  /** To decompress a batch, Lance clears a buffer of eight times its size. */
+  private static final long COMPRESSED_BATCH_BYTES = 1 << 20;
 
   // Lance reads ahead as far as a call goes. That hides an object store's latency, but from a
   // disk it only touches fresh memory, which takes longer than the reading.
@@ -24,6 +27,7 @@ final class SliceReads {
   private final List<String> columns;
   private final @Nullable String filter;
   private final long callBytes;
+  private final long batchBytes;
   private final boolean limited;
   private long rowsLeft;
 
@@ -32,6 +36,11 @@ final class SliceReads {
     this.columns = columns;
     this.filter = filter;
     this.callBytes = table.version().location().isRemote() ? REMOTE_CALL_BYTES : LOCAL_CALL_BYTES;
+    boolean plain =
+        columns.stream()
+            .filter(table.statistics()::varies)
+            .allMatch(name -> table.field(name).getMetadata().equals(TableWrite.UNCOMPRESSED));
+    this.batchBytes = plain ? PLAIN_BATCH_BYTES : COMPRESSED_BATCH_BYTES;
     this.limited = limit < Long.MAX_VALUE;
     this.rowsLeft = limit;
   }
@@ -68,7 +77,7 @@ final class SliceReads {
     ScanOptions.Builder options =
         new ScanOptions.Builder()
             .fragmentIds(run.stream().map(Slice::fragment).toList())
-            .batchSize(run.stream().mapToInt(SliceReads::batchRows).min().orElseThrow());
+            .batchSize(run.stream().mapToInt(this::batchRows).min().orElseThrow());
     return Stream.of(scan(filter == null ? options : options.filter(filter)));
   }
 
@@ -156,14 +165,14 @@ final class SliceReads {
     return Read.scan(table, columns, options);
   }
 
-  private static ScanOptions.Builder options(Slice slice) {
+  private ScanOptions.Builder options(Slice slice) {
     return new ScanOptions.Builder()
         .fragmentIds(List.of(slice.fragment()))
         .batchSize(batchRows(slice));
   }
 
-  private static int batchRows(Slice slice) {
-    return (int) Math.min(BATCH_ROWS, slice.rowsIn(BATCH_BYTES));
+  private int batchRows(Slice slice) {
+    return (int) Math.min(BATCH_ROWS, slice.rowsIn(batchBytes));
   }
 
   private long takeRows(Slice slice) {

@@ -4,6 +4,7 @@ import dev.atlatl.AtlatlException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -18,6 +19,10 @@ import org.lance.operation.Overwrite;
 
 /** One change to a table. Any number of writers make fragments, and one commit shows them all. */
 public final class TableWrite implements Serializable {
+  /** The field metadata that keeps Lance from compressing a column. */
+  public static final Map<String, String> UNCOMPRESSED =
+      Map.of("lance-encoding:compression", "none");
+
   private static final long serialVersionUID = 1;
   private static final int COMMIT_RETRIES = 20;
   private static final String FORMAT = "2.1";

@@ -7,7 +7,6 @@ import dev.atlatl.lance.TableVersion;
 import dev.atlatl.lance.TableWrite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -104,8 +103,7 @@ final class SinkTable implements SupportsWrite {
       ArrowType type = field.getType();
       FieldType marked =
           type instanceof ArrowType.Utf8 || type instanceof ArrowType.Binary
-              ? new FieldType(
-                  field.isNullable(), type, null, Map.of("lance-encoding:compression", "none"))
+              ? new FieldType(field.isNullable(), type, null, TableWrite.UNCOMPRESSED)
               : field.getFieldType();
       plain.add(new Field(field.getName(), marked, uncompressed(field.getChildren())));
     }

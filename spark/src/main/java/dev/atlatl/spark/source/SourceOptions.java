@@ -81,7 +81,8 @@ final class SourceOptions {
   }
 
   /**
-   * Off by default: Lance reads compressed text at a third of the speed, and writes it at a fifth.
+   * Off by default: Lance reads compressed text at down to half the speed, and writes it at a
+   * fifth.
    */
   boolean compress() {
     return flag("compress").orElse(false);

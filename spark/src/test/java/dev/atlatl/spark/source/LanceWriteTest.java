@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.atlatl.lance.TableVersion;
+import dev.atlatl.lance.TableWrite;
 import dev.atlatl.spark.TestSpark;
 import java.nio.file.Path;
 import java.util.List;
@@ -100,6 +101,14 @@ class LanceWriteTest {
     assertThat(latest().number()).isEqualTo(1);
     assertThat(latest().open().hasStableRowIds()).isTrue();
     assertThat(load(spark, uri()).count()).isEqualTo(3);
+  }
+
+  @Test
+  void marksTextAsUncompressedByDefault() {
+    writer(pages(spark, 0, 3, 10)).save(uri());
+
+    assertThat(latest().open().schema().findField("html").getMetadata())
+        .isEqualTo(TableWrite.UNCOMPRESSED);
   }
 
   @Test
