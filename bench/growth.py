@@ -47,8 +47,10 @@ def make(rows: int) -> Path:
 
 def atlatl(*arguments: object) -> tuple[list[Any], float]:
     command = [str(ATLATL), *map(str, arguments), "--format", "jsonl"]
+    # With a sharing flag of ours, the launcher writes no class archive beside the measurement.
+    environment = os.environ | {"JAVA_OPTS": "-Xmx2g -Xshare:auto"}
     start = time.perf_counter()
-    output = subprocess.check_output(command, env=os.environ | {"JAVA_OPTS": "-Xmx2g"}, text=True)
+    output = subprocess.check_output(command, env=environment, text=True)
     return [json.loads(line) for line in output.splitlines()], time.perf_counter() - start
 
 
@@ -66,7 +68,8 @@ def measure(rows: int) -> float:
     print(
         f"{rows:,} rows in {len(built['shards'])} shards: build {build_seconds:.1f} s, "
         f"20,000 queries {search_seconds:.1f} s with start-up, "
-        f"recall {built['recall']:.3f} stated and {recall:.3f} on 50 fresh queries"
+        f"recall {built['recall']:.3f} stated and {recall:.3f} on 50 fresh queries; "
+        f"{sum(shard['bytes'] for shard in built['shards']) / rows:.0f} bytes a row"
     )
     shutil.rmtree(index)
     return build_seconds

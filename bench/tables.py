@@ -1,7 +1,7 @@
 """Measures one table of docs/benchmarks.md. Nothing else may run meanwhile.
 
-Usage: python bench/tables.py search|filters|wide|encode|build SET...
-JAVA_HOME is the JDK to measure. With JAVA_17_HOME, the search table has that one too.
+Usage: python bench/tables.py search|filters|wide|widths|encode|build SET...
+JAVA_HOME is the JDK to measure. With JAVA_17_HOME, the search and widths tables have it too.
 """
 
 import json
@@ -27,8 +27,8 @@ PASSES = 7
 ROUNDS = 3
 
 
-def java(main: str, *arguments: object, home: str = "JAVA_HOME") -> list[Result]:
-    environment = os.environ | {"JAVA_HOME": os.environ.get(home, "")}
+def java(main: str, *arguments: object, home: str = "JAVA_HOME", flags: str = "") -> list[Result]:
+    environment = os.environ | {"JAVA_HOME": os.environ.get(home, ""), "JAVA_OPTS": flags}
     command = [str(RUN), f"search.{main}", *map(str, arguments)]
     done = subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE, text=True)
     return [json.loads(line) for line in done.stdout.splitlines() if line.startswith("{")]
@@ -136,6 +136,16 @@ def wide(data: DataSet) -> None:
     print(*java("AtlatlSearch", data.folder, index_of(data), "wide"), sep="\n")
 
 
+def widths(data: DataSet) -> None:
+    """Narrower vector units of an x64 processor. Without FMA, Atlatl takes its plain kernels."""
+    index = index_of(data)
+    avx2, narrow = "-XX:UseAVX=2", "-XX:UseAVX=2 -XX:MaxVectorSize=16"
+    for home in ("JAVA_HOME", "JAVA_17_HOME") if "JAVA_17_HOME" in os.environ else ("JAVA_HOME",):
+        for flags in ("", avx2, narrow, f"{avx2} -XX:-UseFMA"):
+            (result,) = java("AtlatlSearch", data.folder, index, "usual", home=home, flags=flags)
+            print(f"{home:12} {flags:33} {result['single']:7.0f}/s  {result['setting']}")
+
+
 def timed_build(data: DataSet, kind: str) -> float:
     scratch = data.folder / "scratch"
     shutil.rmtree(scratch, ignore_errors=True)
@@ -160,7 +170,7 @@ def build(data: DataSet) -> None:
 
 
 TABLES: dict[str, Callable[[DataSet], None]] = {
-    table.__name__: table for table in (search, filters, wide, encode, build)
+    table.__name__: table for table in (search, filters, wide, widths, encode, build)
 }
 
 if __name__ == "__main__":

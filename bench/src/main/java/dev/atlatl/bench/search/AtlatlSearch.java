@@ -10,8 +10,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
-/** Times an index through the public API. Arguments: data set, index, then recalls|filters|wide. */
+/**
+ * Times an index through the public API. Arguments: data set, index, then
+ * recalls|filters|usual|wide.
+ */
 public final class AtlatlSearch {
+  private static final List<Double> TARGETS = List.of(0.95, 0.9, 0.99);
+
   private final DataSet data;
   private final IndexReader index;
   private final List<float[]> vectors;
@@ -28,21 +33,33 @@ public final class AtlatlSearch {
       switch (arguments[2]) {
         case "recalls" -> bench.recalls();
         case "filters" -> bench.filters();
+        case "usual" -> bench.usual();
         default -> bench.wide();
       }
     }
   }
 
   private void recalls() throws IOException {
-    Timing.warmUp(pass(queries(query -> query)), 2.5);
-    for (double target : List.of(0.95, 0.9, 0.99)) {
-      List<Query> queries = queries(query -> query.recall(target));
+    List<List<Query>> byTarget =
+        TARGETS.stream().map(target -> queries(query -> query.recall(target))).toList();
+    // On one core the compiler shares its time with the searches, and each new path restarts it.
+    Timing.warmUp(
+        () ->
+            byTarget.forEach(
+                queries -> {
+                  pass(queries).run();
+                  index.search(queries);
+                }),
+        7);
+    for (int i = 0; i < TARGETS.size(); i++) {
+      double target = TARGETS.get(i);
+      List<Query> queries = byTarget.get(i);
       Timing.print(
           Map.of(
               "target",
               target,
               "recall",
-              recall(queries, data.truth(1000)),
+              recall(queries, data.truth(DataSet.ALL_BUCKETS)),
               "single",
               Timing.perSecond(queries.size(), pass(queries)),
               "batch",
@@ -50,6 +67,17 @@ public final class AtlatlSearch {
               "setting",
               IndexReader.kernels()));
     }
+  }
+
+  private void usual() {
+    List<Query> queries = queries(query -> query);
+    Timing.warmUp(pass(queries), 4);
+    Timing.print(
+        Map.of(
+            "single",
+            Timing.perSecond(queries.size(), pass(queries)),
+            "setting",
+            IndexReader.kernels()));
   }
 
   private void filters() throws IOException {
@@ -73,7 +101,7 @@ public final class AtlatlSearch {
   private void wide() throws IOException {
     List<Query> usual = queries(query -> query);
     Runnable pass = pass(usual);
-    Timing.warmUp(pass, 2.5);
+    Timing.warmUp(pass, 4);
     double one = Timing.perSecond(usual.size(), pass);
     Runnable five = () -> List.of(1, 2, 3, 4, 5).forEach(unused -> pass.run());
     double two =

@@ -14,6 +14,8 @@ record DataSet(Path folder) {
   /** Filters keep the rows whose bucket is under one of these, out of 1,000. */
   static final List<Integer> BUCKETS = List.of(1, 10, 100, 500);
 
+  static final int ALL_BUCKETS = 1000;
+
   static final String BUCKET_SQL = "id * 7919 % 1000";
 
   static int bucket(long id) {
@@ -33,8 +35,8 @@ record DataSet(Path folder) {
     return IntStream.range(0, matrix.rows()).mapToObj(matrix::row).toList();
   }
 
-  /** The true neighbours among the rows of the first buckets; with 1,000, among all. */
+  /** The true neighbours among the rows of the first buckets; with all of them, among all rows. */
   Matrix truth(int buckets) throws IOException {
-    return matrix(buckets == 1000 ? "truth" : "truth-" + buckets);
+    return matrix(buckets == ALL_BUCKETS ? "truth" : "truth-" + buckets);
   }
 }

@@ -23,7 +23,7 @@ import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.util.Version;
 import org.jspecify.annotations.Nullable;
 
-/** Times Lucene's HNSW in one segment. Arguments: data set, then build|recalls|filters. */
+/** Times Lucene's HNSW in one segment. Arguments: data set, then recalls|filters. */
 public final class LuceneSearch {
   private static final int K = 10;
 
@@ -46,7 +46,7 @@ public final class LuceneSearch {
         LuceneSearch bench = new LuceneSearch(new IndexSearcher(reader), data.vectors("queries"));
         for (double target :
             arguments[1].equals("recalls") ? List.of(0.95, 0.9, 0.99) : List.<Double>of()) {
-          bench.time(data.truth(1000), target, 1000);
+          bench.time(data.truth(DataSet.ALL_BUCKETS), target, DataSet.ALL_BUCKETS);
         }
         for (int buckets : arguments[1].equals("filters") ? DataSet.BUCKETS : List.<Integer>of()) {
           bench.time(data.truth(buckets), 0.95, buckets);
@@ -76,7 +76,8 @@ public final class LuceneSearch {
   }
 
   private void time(Matrix truth, double target, int buckets) {
-    Query filter = buckets == 1000 ? null : IntPoint.newRangeQuery("bucket", 0, buckets - 1);
+    Query filter =
+        buckets == DataSet.ALL_BUCKETS ? null : IntPoint.newRangeQuery("bucket", 0, buckets - 1);
     int breadth = K;
     double recall = recall(truth, breadth, filter);
     while (recall < target && breadth < 2000) {
