@@ -63,9 +63,10 @@ final class GroupTrial implements AutoCloseable {
     Tally.Count all = count(wanted);
     // Routing and other groups may lose some too.
     double enough = group.length == aim.probes() && ranksShards ? aim.goal() : (2 + aim.goal()) / 3;
+    int[] typical = contrastQueries(wanted);
     List<Tally.Step> steps = new ArrayList<>(below);
     while (steps.size() < aim.ladder().size()) {
-      Effort effort = withContrast(aim.ladder().get(steps.size()), wanted);
+      Effort effort = withContrast(aim.ladder().get(steps.size()), typical);
       for (int query = 0; query < wanted.length; query++) {
         if (found[query] < wanted[query]) {
           found[query] = Math.min(wanted[query], search(query, effort, wanted[query]));
@@ -78,7 +79,7 @@ final class GroupTrial implements AutoCloseable {
         break;
       }
       // Misses seldom fall faster than the cube of the breadth, so nearer steps would not do.
-      double far = effort.breadth() * Math.min(2, Math.cbrt(missed / (1 - enough)));
+      double far = effort.breadth() * Math.min(2, Math.cbrt(missed / (1 - aim.goal())));
       while (steps.size() < aim.ladder().size() - 1
           && aim.ladder().get(steps.size()).breadth() < far) {
         steps.add(step);
@@ -87,13 +88,25 @@ final class GroupTrial implements AutoCloseable {
     return steps;
   }
 
+  /**
+   * A query shows the contrast of the whole index only if all its neighbours lie here. Where that
+   * is rare, it is chance, and the group holds a thinner sample of the same space.
+   */
+  private int[] contrastQueries(int[] wanted) {
+    int[] some = IntStream.range(0, wanted.length).filter(query -> wanted[query] > 0).toArray();
+    int[] whole =
+        Arrays.stream(some)
+            .filter(query -> wanted[query] == calibration.truth.shardsOf(query).length)
+            .toArray();
+    return Arrays.copyOf(
+        whole, 10 * whole.length < some.length ? 0 : Math.min(whole.length, CONTRAST_QUERIES));
+  }
+
   /** Adds the typical contrast of some queries at this effort. */
-  private Effort withContrast(Effort effort, int[] wanted) {
+  private Effort withContrast(Effort effort, int[] queries) {
     double[] contrasts =
-        IntStream.range(0, wanted.length)
-            .filter(query -> wanted[query] > 0)
-            .limit(CONTRAST_QUERIES)
-            .mapToDouble(query -> searcher.contrast(requestFor(query, effort, wanted[query])))
+        Arrays.stream(queries)
+            .mapToDouble(query -> searcher.contrast(requestFor(query, effort, Effort.MEASURED_K)))
             .filter(contrast -> contrast > 0)
             .sorted()
             .toArray();
@@ -138,7 +151,8 @@ final class GroupTrial implements AutoCloseable {
     boolean partial = ranksShards && neighboursHere < shards.length;
     int k = Effort.MEASURED_K + calibration.truth.twins(index);
     double share = (partial ? (double) neighboursHere / shards.length : 1) / Effort.growthFor(k);
-    Effort scaled = new Effort(effort.breadth() * share, effort.depth(), effort.contrast());
+    Effort scaled =
+        new Effort(effort.breadth() * share, effort.depth(), partial ? 0 : effort.contrast());
     return new Request(
         query.vector(), k, scaled, partial ? limitOf(index) : Float.POSITIVE_INFINITY, scope);
   }

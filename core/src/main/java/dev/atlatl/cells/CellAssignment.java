@@ -27,7 +27,7 @@ final class CellAssignment {
   private static final float LAMBDA = 1.3f;
 
   /** A second cell whose loss is more than this many times {@code |r|²} is not worth its scan. */
-  private static final float MAX_LOSS = 3;
+  private static final float MAX_LOSS = 2.5f;
 
   private final StoredVectors vectors;
   private final List<float[]> centroids = new ArrayList<>();

@@ -14,6 +14,7 @@ import dev.atlatl.snapshot.ShardFiles;
 import dev.atlatl.snapshot.ShardPool;
 import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.Rotation;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
@@ -30,11 +31,13 @@ final class CellsSearcher implements Searcher {
 
   CellsSearcher(Manifest manifest, ShardFiles files) {
     schema = manifest.schema();
-    rotation = new Rotation(schema.dim(), manifest.seed());
+
     outlines =
         files.readEach(CellsBackend.REGIONS_FILE).stream()
             .map(Outline::read)
             .toArray(Outline[]::new);
+    int bits = Arrays.stream(outlines).mapToInt(outline -> outline.origin().length).max().orElse(0);
+    rotation = new Rotation(Math.max(bits, schema.dim()), manifest.seed());
     pool =
         files.pool(
             (shard, folder) -> new CellsShard(folder, schema, Math.toIntExact(shard.rows())));

@@ -14,6 +14,9 @@ import java.util.List;
 
 /** Streams rows to the shard's file, then clusters and encodes the vectors from there. */
 final class CellsWriter implements ShardWriter {
+  /** Fewer signs rank rows so poorly that the rerank costs more than the scan saves. */
+  private static final int LEAST_CODE_BITS = 192;
+
   private final IndexSchema schema;
   private final long seed;
   private final Path folder;
@@ -64,7 +67,7 @@ final class CellsWriter implements ShardWriter {
   }
 
   private void writeRegions(StoredVectors stored) throws IOException {
-    Rotation rotation = new Rotation(schema.dim(), seed);
+    Rotation rotation = new Rotation(Math.max(LEAST_CODE_BITS, schema.dim()), seed);
     List<RegionEncoder> regions =
         new Clustering(stored, seed)
             .regions(rows).stream()

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** Splits a shard into regions, and those into cells, in time near linear in its rows. */
 final class Clustering {
-  private static final int CELL_ROWS = 80;
+  private static final int CELL_ROWS = 112;
   private static final int REGION_ROWS = 128 * CELL_ROWS;
   private static final int MAX_FAN_OUT = 64;
   private static final int SAMPLE_FLOATS = 1 << 23;

@@ -10,8 +10,9 @@ final class LongSet {
   private int size;
 
   void clear() {
-    if (table.length > SMALL) {
-      table = new long[SMALL];
+    // The next search is likely to need as much room as the last.
+    if (table.length > Math.max(SMALL, 32L * size)) {
+      table = new long[table.length / 4];
     }
     Arrays.fill(table, 0);
     size = 0;
@@ -27,7 +28,7 @@ final class LongSet {
       }
     }
     table[at] = value;
-    if (++size > table.length / 2) {
+    if (++size > table.length / 3) {
       grow();
     }
     return true;

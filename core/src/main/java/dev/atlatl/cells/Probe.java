@@ -23,13 +23,13 @@ import java.util.List;
 final class Probe implements AutoCloseable {
   private static final Kernels KERNELS = Kernels.ACTIVE;
 
-  private static final int USUAL_CELL_SLOTS = 160;
+  private static final int USUAL_CELL_SLOTS = 200;
 
   /** So many cells' codes are asked from memory at once. */
   private static final int GROUP_CELLS = 16;
 
   /** In ints. Longer blocks take so long to score that the processor fetches the next in time. */
-  private static final int MAX_PREFETCHED_BLOCK = 8 * LANES;
+  private static final int MAX_PREFETCHED_BLOCK = 12 * LANES;
 
   private final Metric metric;
   private final int k;

@@ -51,7 +51,9 @@ final class Workspace {
 
   static Workspace cleared(int dim, int rotatedDim) {
     Workspace workspace = OF_THREAD.get();
-    if (workspace == null || workspace.stored.vector.length != dim) {
+    if (workspace == null
+        || workspace.stored.vector.length != dim
+        || workspace.rotated.length != rotatedDim) {
       workspace = new Workspace(dim, rotatedDim);
       OF_THREAD.set(workspace);
     }

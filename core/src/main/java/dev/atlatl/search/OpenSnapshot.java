@@ -50,7 +50,7 @@ public final class OpenSnapshot implements AutoCloseable {
     float[] vector = query.getVector();
     if (vector == null) {
       Object id = Objects.requireNonNull(query.getLike());
-      vector = find(id, planner.contextOf(query)).orElseThrow(() -> noSuchRow(id)).vector();
+      vector = find(id, planner.contextOf(query)).orElseThrow(() -> noSuchRow(id, query)).vector();
     }
     Request request = planner.plan(query, vector);
     List<Hit> hits = searcher.search(request);
@@ -120,8 +120,11 @@ public final class OpenSnapshot implements AutoCloseable {
     }
   }
 
-  private static InvalidQueryException noSuchRow(Object id) {
+  private static InvalidQueryException noSuchRow(Object id, Query query) {
     return new InvalidQueryException(
-        "No row has id " + id + ". Check the id, or search by a vector.");
+        "No row has id "
+            + id
+            + (query.getContext().isEmpty() ? "" : " in the context " + query.getContext())
+            + ". Check the id, or search by a vector.");
   }
 }

@@ -16,6 +16,11 @@ public record RecallLevel(double target, double measured, int probes, @Nullable 
 
   /** The first level that is good enough. Without one, only an exact search is. */
   public static Optional<RecallLevel> reaching(double recall, List<RecallLevel> levels) {
-    return levels.stream().filter(level -> level.target >= recall).findFirst();
+    for (RecallLevel level : levels) {
+      if (level.target >= recall) {
+        return Optional.of(level);
+      }
+    }
+    return Optional.empty();
   }
 }

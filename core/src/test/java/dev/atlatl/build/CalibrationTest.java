@@ -11,20 +11,23 @@ import dev.atlatl.IndexReader;
 import dev.atlatl.Metric;
 import dev.atlatl.Query;
 import dev.atlatl.Sharding;
+import dev.atlatl.search.OpenSnapshot;
 import dev.atlatl.shard.Row;
 import dev.atlatl.shard.Samples;
 import dev.atlatl.snapshot.Manifest;
+import dev.atlatl.snapshot.RecallLevel;
+import dev.atlatl.snapshot.Shard;
 import dev.atlatl.snapshot.SnapshotStore;
 import dev.atlatl.storage.StorageOptions;
 import dev.atlatl.testing.TestIndex;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CalibrationTest {
   @TempDir Path index;
@@ -69,38 +72,56 @@ class CalibrationTest {
     }
   }
 
-  @Test
-  void shardsMeasuredApartGetAtLeastTheEffortOfShardsMeasuredTogether() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void shardsMeasuredApartGetAtLeastTheEffortOfShardsMeasuredTogether(boolean byVector) {
     List<Row> rows =
-        rows(16_000, 24).stream()
+        rows(24_000, 24).stream()
             .map(row -> new Row(row.id(), row.vector(), List.of((Long) row.stored().get(0) % 4)))
             .toList();
-    Manifest manifest =
-        TestIndex.of(rows).payload(N).sharding(Sharding.explicit("n", 4)).queries(0).publish(index);
+    Sharding sharding = byVector ? Sharding.cluster(4) : Sharding.explicit("n", 4);
+    Manifest manifest = TestIndex.of(rows).payload(N).sharding(sharding).queries(0).publish(index);
     List<TestQuery> queries = queriesFrom(rows, 300);
-    Neighbours truth = new Neighbours(queries.size());
-    IntStream.range(0, 4)
-        .forEach(
-            shard -> {
-              NeighbourScan scan = new NeighbourScan(manifest.schema(), queries, shard);
-              scan.add(
-                  rows.stream().filter(row -> row.stored().equals(List.of((long) shard))).toList());
-              truth.addAll(scan.neighbours());
-            });
     try (SnapshotStore store = SnapshotStore.open(index.toString(), StorageOptions.NONE)) {
-      Calibration calibration = new Calibration(store, manifest, queries, truth);
+      Calibration calibration =
+          new Calibration(store, manifest, queries, neighboursOf(queries, rows, manifest));
       assertThat(calibration.groups(0)).hasSize(4);
-      double together = breadth(calibration, store, calibration.groups());
-      assertThat(breadth(calibration, store, calibration.groups(0)))
-          .isBetween(0.9 * together, 4 * together);
+      double together = levels(calibration, store, calibration.groups()).get(1).effort().breadth();
+      List<RecallLevel> apart = levels(calibration, store, calibration.groups(0));
+      assertThat(apart.get(1).effort().breadth()).isBetween(0.9 * together, 4 * together);
+      assertThat(apart.get(1).effort().contrast() > 0).isEqualTo(byVector);
+      try (OpenSnapshot snapshot = new OpenSnapshot(store, manifest.withRecallLevels(apart))) {
+        assertThat(
+                Samples.vectors(400, 24, 2).stream()
+                    .map(Query::nearest)
+                    .flatMap(
+                        query ->
+                            snapshot.search(query).stream()
+                                .filter(snapshot.search(query.exact())::contains)))
+            .hasSizeGreaterThan(3800);
+      }
     }
   }
 
-  private static double breadth(Calibration calibration, SnapshotStore store, List<int[]> groups) {
-    return calibration
-        .levels(groups.stream().map(group -> calibration.measure(store, group)).toList())
-        .get(1)
-        .effort()
-        .breadth();
+  private Neighbours neighboursOf(List<TestQuery> queries, List<Row> rows, Manifest manifest) {
+    Neighbours truth = new Neighbours(queries.size());
+    try (IndexReader reader = IndexReader.open(index)) {
+      for (Shard shard : manifest.shards()) {
+        NeighbourScan scan = new NeighbourScan(manifest.schema(), queries, shard.number());
+        scan.add(
+            rows.stream()
+                .filter(
+                    row -> reader.lookup(Query.like(row.id()).shards(shard.number())).isPresent())
+                .toList());
+        truth.addAll(scan.neighbours());
+      }
+    }
+    return truth;
+  }
+
+  private static List<RecallLevel> levels(
+      Calibration calibration, SnapshotStore store, List<int[]> groups) {
+    return calibration.levels(
+        groups.stream().map(group -> calibration.measure(store, group)).toList());
   }
 }

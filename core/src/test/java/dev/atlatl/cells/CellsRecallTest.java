@@ -104,10 +104,10 @@ class CellsRecallTest {
   @ParameterizedTest
   @ValueSource(floats = {-128, 0, 0.5f})
   void vectorsThatFitInBytesComeBackUnchangedFromLessRoom(float lowest) {
-    List<float[]> vectors = clusters(101, 1, 0).apply(1500);
+    List<float[]> vectors = clusters(301, 1, 0).apply(1500);
     vectors.forEach(
         vector ->
-            IntStream.range(0, 101)
+            IntStream.range(0, 301)
                 .forEach(i -> vector[i] = (int) lowest + (float) random.nextInt(256)));
     vectors.get(1400)[0] = lowest;
     long bytes =
@@ -118,7 +118,7 @@ class CellsRecallTest {
             .shards()
             .get(0)
             .bytes();
-    assertThat(bytes < 1500 * 101 * Float.BYTES / 2).isEqualTo(lowest != 0.5f);
+    assertThat(bytes < 1500 * 301 * Float.BYTES / 2).isEqualTo(lowest != 0.5f);
     try (IndexReader reader = IndexReader.open(index)) {
       IntStream.range(0, 1500)
           .forEach(
