@@ -61,14 +61,14 @@ def measure(rows: int) -> float:
     (built,), build_seconds = atlatl("build", table, index, *options)
     np.save(queries, vectors(20_000, 1))
     found, search_seconds = atlatl("search", index, "--queries", queries)
-    np.save(queries, vectors(20_000, 1)[:50])
+    np.save(queries, vectors(20_000, 1)[:200])
     truth, _ = atlatl("search", index, "--queries", queries, "--exact")
     pairs = zip(found, truth, strict=False)
     recall = np.mean([hit in mine["hits"] for mine, true in pairs for hit in true["hits"]])
     print(
         f"{rows:,} rows in {len(built['shards'])} shards: build {build_seconds:.1f} s, "
         f"20,000 queries {search_seconds:.1f} s with start-up, "
-        f"recall {built['recall']:.3f} stated and {recall:.3f} on 50 fresh queries; "
+        f"recall {built['recall']:.3f} stated and {recall:.3f} on 200 fresh queries; "
         f"{sum(shard['bytes'] for shard in built['shards']) / rows:.0f} bytes a row"
     )
     shutil.rmtree(index)

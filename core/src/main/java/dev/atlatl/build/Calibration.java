@@ -157,16 +157,11 @@ public final class Calibration implements Serializable {
     return levels;
   }
 
-  /** The groups' mean, each by the neighbours that it has found. */
+  /** The highest of the groups, so that none is searched less than it was measured. */
   private static double contrast(List<Tally> tallies, int aim, int step) {
-    double sum = 0;
-    double weights = 0;
-    for (Tally tally : tallies) {
-      int weight = tally.step(aim, step).contrast() == 0 ? 0 : 1 + tally.found(aim, step, false);
-      sum += weight * tally.step(aim, step).contrast();
-      weights += weight;
-    }
-    return weights == 0 ? 0 : Math.rint(1e4 * sum / weights) / 1e4;
+    double highest =
+        tallies.stream().mapToDouble(tally -> tally.step(aim, step).contrast()).max().orElse(0);
+    return Math.rint(1e4 * highest) / 1e4;
   }
 
   private double fresh(double recall) {

@@ -122,7 +122,6 @@ final class CellQueue {
   }
 
   private void estimateCells(OpenRegion open) {
-
     QueryCode code = open.query().code;
     float length = byProduct ? 1 : (float) Math.sqrt(2 * open.centreScore());
     code.aim(open.centreScore(), SLACK * SignCodes.DEVIATION * length);

@@ -46,7 +46,6 @@ final class Probe implements AutoCloseable {
   private double scanned;
 
   Probe(CellsSearcher index, Request request, Effort effort) {
-
     metric = index.schema.metric();
     k = request.k();
     int dim = index.schema.dim();
@@ -132,7 +131,6 @@ final class Probe implements AutoCloseable {
   }
 
   private void scanGroup(int size) {
-
     int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
     for (int i = 0; i < size; i++) {
       Region region = queue.regionAt(group[i]).region();

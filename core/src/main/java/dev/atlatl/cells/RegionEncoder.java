@@ -72,8 +72,7 @@ final class RegionEncoder {
 
   /** Call it once. */
   Region encode(float[] shardOrigin) {
-    boolean shares =
-        !byProduct && farCells(shardOrigin) <= farCells(centre) + MORE_FAR_CELLS * cells.size();
+    boolean shares = !byProduct && suits(shardOrigin);
     float[] origin = shares ? shardOrigin : centre;
     centroids.subtract(origin);
     float[] shiftedCentre = Matrix.of(List.of(centre), centre.length).subtract(origin).row(0);
@@ -100,6 +99,18 @@ final class RegionEncoder {
       encodeRows(cell, region, origin, codes);
     }
     return region;
+  }
+
+  /** An origin many region radii away would also round the centroids too coarsely. */
+  private boolean suits(float[] origin) {
+    double squaredRadius =
+        IntStream.range(0, cells.size())
+            .mapToDouble(cell -> squaredOffset(cell, centre) + cells.get(cell).squaredRadius())
+            .average()
+            .orElse(0);
+    return Kernels.ACTIVE.squaredDistance(centre, origin)
+            <= MAX_SHARED_RADII * MAX_SHARED_RADII * squaredRadius
+        && farCells(origin) <= farCells(centre) + MORE_FAR_CELLS * cells.size();
   }
 
   private long farCells(float[] origin) {

@@ -16,6 +16,7 @@ final class RegionQueue {
   private final boolean byProduct;
   private OpenRegion[] open = new OpenRegion[0];
   private int size;
+  private int taken;
   private final int[] firstRegionOfShard;
   private final Workspace.@Nullable Shifted[] fromShard;
 
@@ -53,8 +54,14 @@ final class RegionQueue {
     return open[number];
   }
 
-  /** Opens up to this many more regions, and returns whether there was any. */
-  boolean open(int count) {
+  /** Opens about this many more regions, and returns whether there was any. */
+  boolean open(int wanted) {
+    // Those of shards that are scored already do not open, and must not slow the growth.
+    int count = Math.min(firstRegionOfShard[shards.length] - taken, Math.max(wanted, taken - size));
+    if (count == 0) {
+      return false;
+    }
+    taken += count;
     work.regions.start(count);
     int[] places = new int[count];
     int[] numbers = new int[count];

@@ -88,7 +88,6 @@ final class SimdSelection {
   }
 
   static int collectAtMost(float[] values, int from, int to, float limit, int[] positions) {
-
     int count = 0;
     for (int i = from; i < to; i += WIDTH) {
       VectorMask<Float> within = FloatVector.fromArray(FLOATS, values, i).compare(LE, limit);

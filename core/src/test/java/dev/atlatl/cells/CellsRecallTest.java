@@ -80,6 +80,20 @@ class CellsRecallTest {
   }
 
   @Test
+  void regionsFarApartInOneShardStayQuickToSearch() {
+    IntFunction<List<float[]>> data = clusters(3, 2, 1000);
+    Manifest manifest =
+        TestIndex.of(rows(data.apply(2 * ROWS)))
+            .payload(Samples.N)
+            .metric(Metric.L2)
+            .sharding(Sharding.cluster(1))
+            .queries(1000)
+            .publish(index);
+    assertThat(manifest.recallLevels().get(1).effort().breadth()).isLessThan(1000);
+    assertThat(recall(data.apply(200), query -> query)).isGreaterThan(0.945);
+  }
+
+  @Test
   void itHoldsForProductsWithLengthsThatSpanAHundredfold() {
     IntFunction<List<float[]>> data = clusters(32, 100, 1);
     List<float[]> vectors = data.apply(ROWS);
