@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
  * tight loop.
  */
 final class Prefetch {
-  private static final int MAX_SPANS = 32;
+  static final int MAX_SPANS = 32;
 
   private static final int LINE = 64;
 

@@ -3,7 +3,6 @@ package dev.atlatl.cells;
 import static dev.atlatl.vector.Kernels.LANES;
 
 import dev.atlatl.Metric;
-import dev.atlatl.vector.Distance;
 import dev.atlatl.vector.HalfVectors;
 import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.Matrix;
@@ -30,6 +29,8 @@ final class RegionEncoder {
 
   /** A region takes its shard's origin unless that puts this share more of its cells so far. */
   private static final double MORE_FAR_CELLS = 0.1;
+
+  private static final int BATCH_ROWS = 32;
 
   private final StoredVectors vectors;
   private final Rotation rotation;
@@ -145,16 +146,19 @@ final class RegionEncoder {
     System.arraycopy(cell.rows(), 0, region.rows(), firstSlot, cell.rows().length);
     System.arraycopy(
         cell.guests(), 0, region.rows(), firstSlot + cell.rows().length, cell.guests().length);
-    StoredVectors.Buffer buffer = new StoredVectors.Buffer(vectors.dim());
+    float[] vector = new float[vectors.dim()];
     float[] residual = new float[rotation.dim()];
-    for (int slot = firstSlot; slot < firstSlot + cell.size(); slot++) {
-      float[] vector = vectors.get(region.rows()[slot], buffer);
-      rotation.apply(Distance.forClustering(vector, vectors.metric()), 1, residual, scratch);
-      for (int i = 0; i < residual.length; i++) {
-        residual[i] = residual[i] - origin[i] - centroid[i];
+    for (int from = firstSlot, end = firstSlot + cell.size(); from < end; from += BATCH_ROWS) {
+      Matrix points = vectors.points(region.rows(), from, Math.min(end, from + BATCH_ROWS));
+      for (int slot = from; slot < from + points.rows(); slot++) {
+        points.get(slot - from, vector);
+        rotation.apply(vector, 1, residual, scratch);
+        for (int i = 0; i < residual.length; i++) {
+          residual[i] = residual[i] - origin[i] - centroid[i];
+        }
+        float bias = byProduct ? 0 : Kernels.ACTIVE.dot(residual, residual) / 2;
+        codes.set(slot, residual, bias, byProduct || ownOrigin ? zero : centroid);
       }
-      float bias = byProduct ? 0 : Kernels.ACTIVE.dot(residual, residual) / 2;
-      codes.set(slot, residual, bias, byProduct || ownOrigin ? zero : centroid);
     }
   }
 

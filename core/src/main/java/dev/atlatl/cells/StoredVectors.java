@@ -68,8 +68,16 @@ record StoredVectors(MappedFile file, long start, Encoding encoding, int dim, Me
   Matrix points(int[] rows, int from, int to) {
     Matrix points = new Matrix(to - from, dim);
     Buffer buffer = new Buffer(dim);
-    for (int i = from; i < to; i++) {
-      points.set(i - from, Distance.forClustering(get(rows[i], buffer), metric));
+    Prefetch prefetch = new Prefetch();
+    for (int start = from; start < to; start += Prefetch.MAX_SPANS) {
+      int end = Math.min(to, start + Prefetch.MAX_SPANS);
+      for (int i = start; i < end; i++) {
+        announce(rows[i], prefetch);
+      }
+      prefetch.load();
+      for (int i = start; i < end; i++) {
+        points.set(i - from, Distance.forClustering(get(rows[i], buffer), metric));
+      }
     }
     return points;
   }

@@ -16,12 +16,16 @@ public final class SignCodes {
   /** The estimate of {@code <r, y>} errs by about this, times {@code f |y|}. */
   public static final float DEVIATION = 0.6f;
 
+  private static final int ONE = Float.floatToRawIntBits(1);
+
   private final int words;
+  private final float[] signs;
   private final int[] codes;
 
   /** Every slot starts as padding, whose estimate is infinite. */
   public SignCodes(int blocks, int dim) {
     words = dim / Integer.SIZE;
+    signs = new float[dim];
     codes = new int[blocks * blockLength(words)];
     for (int block = 0; block < blocks; block++) {
       int biases = block * blockLength(words) + words * LANES;
@@ -42,22 +46,19 @@ public final class SignCodes {
    */
   public void set(int slot, float[] r, float bias, float[] origin) {
     int at = slot / LANES * blockLength(words) + slot % LANES;
-    float squares = 0;
-    float magnitudes = 0;
-    float alongOrigin = 0;
     for (int word = 0; word < words; word++) {
       int code = 0;
-      for (int bit = 0; bit < Integer.SIZE; bit++) {
-        float value = r[bit * words + word];
-        int negative = Float.floatToRawIntBits(value) & Integer.MIN_VALUE;
-        code |= ~negative >>> 31 << bit;
-        squares += value * value;
-        magnitudes += Math.abs(value);
-        alongOrigin +=
-            Float.intBitsToFloat(Float.floatToRawIntBits(origin[bit * words + word]) ^ negative);
+      for (int i = r.length - words + word; i >= 0; i -= words) {
+        code = code << 1 | Float.floatToRawIntBits(r[i]) >>> 31;
       }
-      codes[at + word * LANES] = code;
+      codes[at + word * LANES] = ~code;
     }
+    for (int i = 0; i < signs.length; i++) {
+      signs[i] = Float.intBitsToFloat(Float.floatToRawIntBits(r[i]) & Integer.MIN_VALUE | ONE);
+    }
+    float squares = Kernels.ACTIVE.dot(r, r);
+    float magnitudes = Kernels.ACTIVE.dot(signs, r);
+    float alongOrigin = Kernels.ACTIVE.dot(signs, origin);
     float factor = HalfVectors.round(magnitudes == 0 ? 0 : squares / magnitudes);
     codes[at + words * LANES] =
         HalfVectors.pack(factor, HalfVectors.round(bias + factor * alongOrigin));

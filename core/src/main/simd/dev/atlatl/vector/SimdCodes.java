@@ -14,7 +14,12 @@ import jdk.incubator.vector.VectorOperators;
 
 /** The SIMD kernels on bit planes and sign codes. Each lane scores one vector. */
 final class SimdCodes {
-  private static final boolean HAS_BIT_COUNT = Runtime.version().feature() >= 19;
+  /**
+   * On x64, only AVX-512 counts bits in hardware. The JDK's stand-in loses to carry-save adders.
+   */
+  private static final boolean HAS_BIT_COUNT =
+      Runtime.version().feature() >= 19
+          && (WIDTH == LANES || System.getProperty("os.arch").equals("aarch64"));
 
   /** Read by reflection, because Java 17 lacks it. As a constant it still compiles to SIMD. */
   private static final VectorOperators.Unary BIT_COUNT =

@@ -102,8 +102,8 @@ public final class AtlatlSearch {
     List<Query> usual = queries(query -> query);
     Runnable pass = pass(usual);
     Timing.warmUp(pass, 4);
-    double one = Timing.perSecond(usual.size(), pass);
     Runnable five = () -> List.of(1, 2, 3, 4, 5).forEach(unused -> pass.run());
+    double one = Timing.perSecond(5 * usual.size(), five);
     double two =
         Timing.perSecond(
             10 * usual.size(),
