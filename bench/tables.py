@@ -161,8 +161,9 @@ def encode(data: DataSet) -> None:
     fastest = next(r for r in results if r["system"] == "FAISS" and r["target"] == 0.95)
     peer = Faiss(data, fastest["setting"].split(", ")[0])
     use_one_core()
-    theirs = seconds(peer.train)
-    print(f"FAISS {peer.name}: {theirs:.1f} s, {theirs / timed_build(data, 'encode'):.2f}x")
+    turns = [(seconds(peer.train), timed_build(data, "encode")) for _ in range(ROUNDS)]
+    theirs, ours = map(min, zip(*turns, strict=True))
+    print(f"FAISS {peer.name}: {theirs:.1f} s, Atlatl {ours:.1f} s, {theirs / ours:.2f}x")
 
 
 def build(data: DataSet) -> None:

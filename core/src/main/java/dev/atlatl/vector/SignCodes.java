@@ -54,7 +54,7 @@ public final class SignCodes {
       codes[at + word * LANES] = ~code;
     }
     for (int i = 0; i < signs.length; i++) {
-      signs[i] = Float.intBitsToFloat(Float.floatToRawIntBits(r[i]) & Integer.MIN_VALUE | ONE);
+      signs[i] = Float.intBitsToFloat((Float.floatToRawIntBits(r[i]) & Integer.MIN_VALUE) | ONE);
     }
     float squares = Kernels.ACTIVE.dot(r, r);
     float magnitudes = Kernels.ACTIVE.dot(signs, r);
