@@ -172,7 +172,7 @@ def command_seconds(command: str, times: int) -> float:
     seconds = []
     for _ in range(times):
         seconds.append(least_seconds(partial(atlatl, command), 1))
-        while any(ROOT.glob("cli/target/launcher/classes-*.list")):
+        while any(ROOT.glob("cli/target/launcher/classes-*.part-*.list")):
             time.sleep(0.1)
     return min(seconds)
 
