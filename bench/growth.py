@@ -54,6 +54,10 @@ def atlatl(*arguments: object) -> tuple[list[Any], float]:
     return [json.loads(line) for line in output.splitlines()], time.perf_counter() - start
 
 
+def ids(answer: Any) -> set[int]:
+    return {hit["id"] for hit in answer["hits"]}
+
+
 def measure(rows: int) -> float:
     table, index, queries = make(rows), FOLDER / "index", FOLDER / "queries.npy"
     shutil.rmtree(index, ignore_errors=True)
@@ -64,7 +68,7 @@ def measure(rows: int) -> float:
     np.save(queries, vectors(20_000, 1)[:200])
     truth, _ = atlatl("search", index, "--queries", queries, "--exact")
     pairs = zip(found, truth, strict=False)
-    recall = np.mean([hit in mine["hits"] for mine, true in pairs for hit in true["hits"]])
+    recall = np.mean([len(ids(mine) & ids(true)) / len(ids(true)) for mine, true in pairs])
     print(
         f"{rows:,} rows in {len(built['shards'])} shards: build {build_seconds:.1f} s, "
         f"20,000 queries {search_seconds:.1f} s with start-up, "
