@@ -7,6 +7,7 @@ import dev.atlatl.spark.advisor.Advice;
 import dev.atlatl.spark.advisor.Advisor;
 import dev.atlatl.spark.advisor.rules.Gate;
 import dev.atlatl.spark.advisor.rules.Thresholds;
+import dev.atlatl.storage.Sizes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,8 +61,8 @@ final class AdviseCommand extends BaseCommand {
     Gate gate = Gate.parse(failOn);
     Thresholds thresholds =
         new Thresholds(
-            Thresholds.parseSize("--min-bytes", minBytes),
-            Thresholds.parseSize("--max-broadcast-bytes", maxBroadcastBytes));
+            Sizes.parse("--min-bytes", minBytes),
+            Sizes.parse("--max-broadcast-bytes", maxBroadcastBytes));
     report.check();
     Advice advice = Advisor.read(eventLog, storage(), thresholds);
     if (output().isTable()) {

@@ -8,11 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,7 +138,7 @@ public final class StorageOptions implements Serializable {
 
   /** How many bytes of remote shards a reader may keep, if that was set. */
   public Optional<Long> cacheBytes() {
-    return get(CACHE_SIZE).map(StorageOptions::parseSize);
+    return get(CACHE_SIZE).map(text -> Sizes.parse("The storage option " + CACHE_SIZE, text));
   }
 
   Optional<String> get(String key) {
@@ -180,7 +177,7 @@ public final class StorageOptions implements Serializable {
     boolean hasKey = values.containsKey(ACCESS_KEY);
     require(hasKey == values.containsKey(SECRET_KEY), ACCESS_KEY, "goes with " + SECRET_KEY);
     require(hasKey || !values.containsKey(SESSION_TOKEN), SESSION_TOKEN, "needs " + ACCESS_KEY);
-    get(CACHE_SIZE).ifPresent(StorageOptions::parseSize);
+    var unused = cacheBytes();
     String scheme = get(ENDPOINT).map(text -> parseEndpoint(text).getScheme()).orElse("https");
     require(
         scheme.equals("https") || !values.containsKey(ALLOW_HTTP) || flag(ALLOW_HTTP),
@@ -196,13 +193,6 @@ public final class StorageOptions implements Serializable {
     } catch (URISyntaxException e) {
       throw invalid(ENDPOINT, problem);
     }
-  }
-
-  private static long parseSize(String text) {
-    Matcher size = Pattern.compile("(?i)(\\d+(?:\\.\\d+)?) ?(?:([kmgt])i?)?b?").matcher(text);
-    require(size.matches(), CACHE_SIZE, "must be a size such as 500m or 20g");
-    String unit = Objects.requireNonNullElse(size.group(2), "b").toLowerCase(Locale.ROOT);
-    return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, "bkmgt".indexOf(unit)));
   }
 
   private static Optional<String> environment(String... names) {

@@ -2,6 +2,7 @@ package dev.atlatl.spark.advisor.rules;
 
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.spark.advisor.cost.Units;
+import dev.atlatl.storage.Sizes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -22,7 +23,7 @@ public record Gate(Set<Kind> kinds, long maxShuffleBytes) {
         kinds.addAll(List.of(Kind.values()));
       } else if (condition.startsWith("shuffle=")) {
         String size = condition.substring("shuffle=".length());
-        budget = Math.min(budget, Thresholds.parseSize("The shuffle budget", size));
+        budget = Math.min(budget, Sizes.parse("The shuffle budget", size));
       } else {
         kinds.add(kind(condition));
       }

@@ -1,8 +1,7 @@
 package dev.atlatl.spark.advisor.rules;
 
-import dev.atlatl.ConfigValidationException;
+import dev.atlatl.storage.Sizes;
 import java.util.function.Function;
-import org.apache.spark.network.util.JavaUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,21 +20,8 @@ public record Thresholds(long minBytes, long maxBroadcastBytes) {
     String min = settings.apply(MIN_BYTES);
     String max = settings.apply(MAX_BROADCAST_BYTES);
     return new Thresholds(
-        min == null ? DEFAULT.minBytes : parseSize(MIN_BYTES, min),
-        max == null ? DEFAULT.maxBroadcastBytes : parseSize(MAX_BROADCAST_BYTES, max));
-  }
-
-  /** Parses a size as Spark does, where 1k, 1kb and 1KiB are all 1,024 bytes. */
-  public static long parseSize(String setting, String size) {
-    try {
-      return JavaUtils.byteStringAsBytes(size.replaceFirst("(?i) ?([kmgtp])i?b$", "$1"));
-    } catch (IllegalArgumentException e) {
-      throw new ConfigValidationException(
-          setting
-              + " is '"
-              + size
-              + "', which is no size. Give a whole number such as 500m or 2g.");
-    }
+        min == null ? DEFAULT.minBytes : Sizes.parse(MIN_BYTES, min),
+        max == null ? DEFAULT.maxBroadcastBytes : Sizes.parse(MAX_BROADCAST_BYTES, max));
   }
 
   /** Rows of this size still fit the limit once they are in a hash table. */
