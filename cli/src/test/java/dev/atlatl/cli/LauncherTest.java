@@ -8,12 +8,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * bin/atlatl in a checkout of its own, with stand-ins for Maven and Java that report their calls.
@@ -23,6 +30,7 @@ class LauncherTest {
   @TempDir Path folder;
   private Path root;
   private Path link;
+  private final Map<String, String> variables = new HashMap<>();
 
   @BeforeEach
   void makeCheckout() throws IOException {
@@ -38,7 +46,7 @@ class LauncherTest {
           -Xshare:dump) dumps=1 ;;
           -XX:SharedArchiveFile=*) test -z "$dumps" || { echo classes > "${word#*=}"; exit; } ;;
         esac; done
-        echo "$CLASSPATH"; printf '<%s>' "$@"; exit 3
+        echo "$CLASSPATH"; locale charmap; printf '<%s>' "$@"; exit 3
         """);
     write(
         "jdk/bin/mvn",
@@ -115,6 +123,22 @@ class LauncherTest {
     assertThat(finish("search", "s3://bucket/index")).contains("DumpLoadedClassList");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_OPTS", "JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"})
+  void theUsersCollectorIsTheOnlyOne(String variable) throws Exception {
+    assertThat(finish("--version")).contains("UseParallelGC");
+    variables.put(variable, "-XX:+UseG1GC -Xss2m");
+    assertThat(finish("--version")).contains("Main").doesNotContain("UseParallelGC");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"LC_CTYPE, C", "LC_CTYPE, xx_XX.UTF-8", "LC_TIME, xx_XX.UTF-8"})
+  @EnabledOnOs(OS.LINUX)
+  void javaGetsALocaleThatReadsOtherScripts(String variable, String locale) throws Exception {
+    variables.putAll(Map.of("LC_ALL", "", "LANG", "C.UTF-8", variable, locale));
+    assertThat(finish("--version")).contains("\nUTF-8\n").doesNotContain("Cannot set");
+  }
+
   private String finish(String... args) throws Exception {
     Process process = start(args);
     String output = output(process);
@@ -132,6 +156,7 @@ class LauncherTest {
     builder
         .environment()
         .put("PATH", root + "/jdk/bin" + File.pathSeparator + System.getenv("PATH"));
+    builder.environment().putAll(variables);
     return builder.directory(folder.toFile()).redirectErrorStream(true).start();
   }
 
