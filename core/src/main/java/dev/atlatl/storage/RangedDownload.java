@@ -3,7 +3,7 @@ package dev.atlatl.storage;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.BufferedOutputStream;
+import dev.atlatl.StorageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -55,11 +55,24 @@ record RangedDownload(S3Client client, String bucket, String key, Path file) {
   }
 
   private void write(InputStream body, long start) {
+    byte[] buffer = new byte[BUFFER_BYTES];
     try (FileChannel channel = FileChannel.open(file, CREATE, WRITE)) {
-      OutputStream out =
-          new BufferedOutputStream(Channels.newOutputStream(channel.position(start)), BUFFER_BYTES);
-      body.transferTo(out);
-      out.flush();
+      OutputStream out = Channels.newOutputStream(channel.position(start));
+      for (int count = fill(buffer, body); count > 0; count = fill(buffer, body)) {
+        out.write(buffer, 0, count);
+      }
+    } catch (IOException e) {
+      throw new StorageException(
+          "Cannot copy s3://%s/%s to %s: %s. Make room there, or name another folder in the storage option cache_dir."
+              .formatted(bucket, key, file, e),
+          e);
+    }
+  }
+
+  /** The network's faults are worth another try, and the disk's are not. */
+  private static int fill(byte[] buffer, InputStream body) {
+    try {
+      return body.readNBytes(buffer, 0, buffer.length);
     } catch (IOException e) {
       throw RetryableException.create(e.toString(), e);
     }

@@ -131,6 +131,11 @@ final class S3Storage implements Storage {
     } catch (NoSuchKeyException e) {
       return false;
     } catch (SdkException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof StorageException ofTheLocalDisk) {
+          throw ofTheLocalDisk;
+        }
+      }
       throw failure("download", path, e);
     }
   }

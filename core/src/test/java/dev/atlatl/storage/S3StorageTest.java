@@ -119,4 +119,14 @@ class S3StorageTest extends StorageContract {
                 .uploads())
         .isEmpty();
   }
+
+  @Test
+  void aFaultOfTheLocalDiskIsNotBlamedOnTheNetwork() {
+    storage.write("file", bytes("x"));
+    Path copy = temp.resolve("no folder/copy");
+    assertThatThrownBy(() -> storage.download("file", copy))
+        .isInstanceOf(StorageException.class)
+        .hasMessageContainingAll(copy.toString(), "cache_dir")
+        .hasMessageNotContaining("network");
+  }
 }
