@@ -30,10 +30,7 @@ record CsvLayout(TableFile file, char delimiter, int titles, List<String> header
     List<CsvLayout> likely = new ArrayList<>();
     List<CsvLayout> plain = new ArrayList<>();
     for (char delimiter : DELIMITERS) {
-      List<List<String>> sample;
-      try (Stream<Line> lines = CsvRecords.of(file, delimiter)) {
-        sample = lines.limit(SAMPLE_RECORDS).map(line -> List.copyOf(line.cells())).toList();
-      }
+      List<List<String>> sample = CsvRecords.sample(file, delimiter, SAMPLE_RECORDS);
       if (!sample.isEmpty()) {
         plain.add(new CsvLayout(file, delimiter, 0, sample.get(0)));
         headerPosition(sample)

@@ -31,8 +31,24 @@ final class CsvRecords {
 
   private CsvRecords() {}
 
+  /** The first records as they would be with this delimiter, which may be the wrong one. */
+  static List<List<String>> sample(TableFile file, char delimiter, int count) throws IOException {
+    try (Stream<Line> lines = parse(open(file), file, delimiter)) {
+      return lines.limit(count).map(line -> List.copyOf(line.cells())).toList();
+    }
+  }
+
   /** Close the stream unless it is read to its end. */
   static Stream<Line> of(TableFile file, char delimiter) throws IOException {
+    return parse(new StrayQuotes(open(file), file, delimiter), file, delimiter);
+  }
+
+  private static Reader open(TableFile file) throws IOException {
+    return new InputStreamReader(
+        BOMInputStream.builder().setInputStream(file.open()).get(), UTF_8.newDecoder());
+  }
+
+  private static Stream<Line> parse(Reader text, TableFile file, char delimiter) {
     CsvParserSettings settings = new CsvParserSettings();
     settings.getFormat().setDelimiter(delimiter);
     settings.setLineSeparatorDetectionEnabled(true);
@@ -44,9 +60,7 @@ final class CsvRecords {
     settings.setEmptyValue("");
     settings.setErrorContentLength(0);
     CsvParser parser = new CsvParser(settings);
-    Reader text =
-        new InputStreamReader(
-            BOMInputStream.builder().setInputStream(file.open()).get(), UTF_8.newDecoder());
+
     try {
       parser.beginParsing(text);
     } catch (TextParsingException e) {
@@ -75,6 +89,9 @@ final class CsvRecords {
   }
 
   private static AtlatlException unreadable(TableFile file, TextParsingException e) {
+    if (e.getCause() instanceof AtlatlException ours) {
+      return ours;
+    }
     boolean encoding =
         Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
             .anyMatch(CharacterCodingException.class::isInstance);

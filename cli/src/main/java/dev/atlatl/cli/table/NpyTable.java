@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -32,14 +33,22 @@ public final class NpyTable {
   private NpyTable() {}
 
   /** The rows that one task reads. */
-  private record Slice(int file, Npy header, long firstRow, int rows, long firstId)
+  private record Slice(TableFile file, Npy header, long firstRow, int rows, long firstId)
       implements Serializable {}
 
-  static Dataset<Row> read(SparkSession spark, List<TableFile> files) throws IOException {
+  static Dataset<Row> read(SparkSession spark, List<TableFile> files, Consumer<String> notes)
+      throws IOException {
+    if (files.size() > 1) {
+      notes.accept(
+          "The ids run through %d files in alphabetical order, which begins %s."
+              .formatted(
+                  files.size(),
+                  files.stream().limit(3).map(file -> file.path().getName()).toList()));
+    }
     List<Slice> slices = new ArrayList<>();
     long id = 0;
-    for (int file = 0; file < files.size(); file++) {
-      Npy header = header(files.get(file));
+    for (TableFile file : files) {
+      Npy header = header(file);
       long step = Math.max(1, SLICE_BYTES / Math.max(1, (long) header.dim() * header.valueBytes()));
       for (long row = 0; row < header.rows(); row += step) {
         slices.add(
@@ -50,7 +59,7 @@ public final class NpyTable {
     JavaRDD<InternalRow> rows =
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .parallelize(slices, Math.max(1, slices.size()))
-            .flatMap(slice -> rows(files.get(slice.file), slice));
+            .flatMap(NpyTable::rows);
     StructType schema =
         new StructType()
             .add(ID, DataTypes.LongType, false)
@@ -72,13 +81,13 @@ public final class NpyTable {
     }
   }
 
-  private static Iterator<InternalRow> rows(TableFile file, Slice slice) throws IOException {
+  private static Iterator<InternalRow> rows(Slice slice) throws IOException {
     Npy header = slice.header;
     int dim = header.dim();
     int runs = header.columnMajor() ? dim : 1;
     int runBytes = slice.rows * (dim / runs) * header.valueBytes();
     byte[] bytes = new byte[runs * runBytes];
-    try (FSDataInputStream in = file.openRaw()) {
+    try (FSDataInputStream in = slice.file.openRaw()) {
       for (int run = 0; run < runs; run++) {
         long first =
             header.columnMajor() ? run * header.rows() + slice.firstRow : slice.firstRow * dim;

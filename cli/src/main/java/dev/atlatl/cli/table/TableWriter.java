@@ -3,8 +3,10 @@ package dev.atlatl.cli.table;
 import dev.atlatl.AtlatlException;
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.spark.source.LanceSource;
+import dev.atlatl.storage.Locations;
 import dev.atlatl.storage.StorageOptions;
 import java.io.IOException;
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
@@ -13,6 +15,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -49,9 +52,11 @@ final class TableWriter {
     } else if (format == TableFormat.PARQUET && appends) {
       appendParquet(rows);
     } else {
-      Path scratch = new Path(target.getParent(), ".atlatl-" + UUID.randomUUID());
+      Path place = behindLinks();
+      Path scratch = new Path(place.getParent(), ".atlatl-" + UUID.randomUUID());
       try {
-        replaceWith(stage(rows, format, appends, scratch), new Path(scratch + "-old"));
+        files.mkdirs(scratch, new FsPermission("700"));
+        replace(place, stage(rows, format, appends, scratch), new Path(scratch + "-old"));
       } finally {
         files.delete(scratch, true);
       }
@@ -106,8 +111,9 @@ final class TableWriter {
   private Path stage(Dataset<Row> rows, TableFormat format, boolean appends, Path scratch)
       throws IOException {
     if (format == TableFormat.PARQUET) {
-      rows.write().parquet(scratch.toString());
-      return scratch;
+      Path table = new Path(scratch, "table");
+      rows.write().parquet(table.toString());
+      return table;
     }
     return new TextFile(files, location, format == TableFormat.CSV).write(rows, appends, scratch);
   }
@@ -120,16 +126,24 @@ final class TableWriter {
     }
   }
 
-  private void replaceWith(Path staged, Path old) throws IOException {
-    boolean replaces = files.exists(target);
+  /** The rows go where a link points, and the link stays. */
+  private Path behindLinks() throws IOException {
+    return Locations.isLocal(location) && files.exists(target)
+        ? new Path(Paths.get(location).toRealPath().toString())
+        : target;
+  }
+
+  private void replace(Path place, Path staged, Path old) throws IOException {
+    boolean replaces = files.exists(place);
     if (replaces) {
-      move(target, old);
+      files.setPermission(staged, files.getFileStatus(place).getPermission());
+      move(place, old);
     }
     try {
-      move(staged, target);
+      move(staged, place);
     } catch (IOException e) {
       if (replaces) {
-        move(old, target);
+        move(old, place);
       }
       throw e;
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
@@ -50,7 +51,9 @@ public final class Tables {
   public Dataset<Row> read(String location, Set<String> keys) throws IOException {
     List<FileStatus> found = find(location);
     String[] paths = found.stream().map(entry -> escape(entry.getPath())).toArray(String[]::new);
-    return switch (format(location)) {
+    TableFormat format = format(location, found);
+    List<TableFile> files = format == TableFormat.LANCE ? List.of() : dataFiles(found, format);
+    return switch (format) {
       case LANCE -> {
         if (found.size() > 1) {
           throw new ConfigValidationException(location + " matches several tables. Name one.");
@@ -63,14 +66,18 @@ public final class Tables {
             .load(normalize(table));
       }
       case PARQUET -> spark.read().parquet(paths);
-      case JSON -> JsonTable.read(spark, paths, jsonFiles(found), notes);
-      case CSV -> CsvTable.read(spark, dataFiles(found), keys, notes);
-      case NPY -> NpyTable.read(spark, dataFiles(found));
+      case JSON -> JsonTable.read(spark, paths, files, notes);
+      case CSV -> CsvTable.read(spark, files, keys, notes);
+      case NPY -> NpyTable.read(spark, files, notes);
     };
   }
 
   public TableFormat format(String location) throws IOException {
-    FileStatus first = find(location).get(0);
+    return format(location, find(location));
+  }
+
+  private TableFormat format(String location, List<FileStatus> found) throws IOException {
+    FileStatus first = found.get(0);
     return TableFormat.of(first.getPath().getFileSystem(hadoop), first)
         .orElseThrow(
             () ->
@@ -95,35 +102,45 @@ public final class Tables {
     return List.of(found);
   }
 
-  private List<TableFile> dataFiles(List<FileStatus> found) throws IOException {
+  /** Those at the top. For Parquet and JSON, Spark also reads the ones in partition folders. */
+  private List<TableFile> dataFiles(List<FileStatus> found, TableFormat format) throws IOException {
+    boolean sparkReads = format == TableFormat.PARQUET || format == TableFormat.JSON;
     List<TableFile> result = new ArrayList<>();
+    List<String> skipped = new ArrayList<>();
     for (FileStatus entry : found) {
       for (FileStatus child : children(entry)) {
-        if (child.isDirectory()) {
+        String name = child.getPath().getName();
+        if (child.isDirectory() && !sparkReads) {
           throw new ConfigValidationException(
               "%s holds folders, which only Parquet and JSON tables may. Use a pattern such as '%s/*/*.csv'."
                   .formatted(entry.getPath(), entry.getPath()));
-        }
-        if (TableFormat.ofName(child.getPath().getName()).isPresent()) {
+        } else if (child.isFile() && (isNamedAs(format, child.getPath()) || sparkReads)) {
           result.add(new TableFile(child, hadoop));
+        } else if (child.isFile() || !name.contains("=")) {
+          skipped.add(name);
         }
       }
     }
-    if (result.isEmpty()) {
+    if (result.isEmpty() && !sparkReads) {
       throw new AtlatlException(found.get(0).getPath() + " holds no data files.");
+    }
+    if (!skipped.isEmpty()) {
+      notes.accept(
+          "Left out %d file(s) or folder(s) that are no part of the %s table, such as %s."
+              .formatted(skipped.size(), format, skipped.get(0)));
     }
     return result;
   }
 
-  /** Those at the top. Spark also reads the ones in partition folders. */
-  private List<TableFile> jsonFiles(List<FileStatus> found) throws IOException {
-    List<TableFile> result = new ArrayList<>();
-    for (FileStatus entry : found) {
-      Arrays.stream(children(entry))
-          .filter(FileStatus::isFile)
-          .forEach(file -> result.add(new TableFile(file, hadoop)));
+  /** Refuses a file of another format: which of the two is meant, only the user knows. */
+  private static boolean isNamedAs(TableFormat format, Path file) {
+    Optional<TableFormat> named = TableFormat.ofName(file.getName());
+    if (named.isPresent() && named.get() != format && TableFormat.isData(file)) {
+      throw new ConfigValidationException(
+          "%s holds both %s and %s files. Name one kind with a pattern, such as '*.parquet'."
+              .formatted(file.getParent(), format, named.get()));
     }
-    return result;
+    return named.isPresent();
   }
 
   /** For a file, that file. */

@@ -59,7 +59,7 @@ record TextFile(FileSystem files, String location, boolean isCsv) {
       rows.select(Arrays.stream(rows.schema().fields()).map(TextFile::flat).toArray(Column[]::new))
           .write()
           .option("header", true)
-          .option("sep", location.endsWith(".tsv") ? "\t" : ",")
+          .option("sep", location.matches("(?is).*\\.tsv") ? "\t" : ",")
           .option("escape", "\"")
           .option("ignoreLeadingWhiteSpace", false)
           .option("ignoreTrailingWhiteSpace", false)
@@ -74,7 +74,7 @@ record TextFile(FileSystem files, String location, boolean isCsv) {
     Column column = new Column(quoteIdentifier(field.name()));
     DataType type = field.dataType();
     if (type instanceof ArrayType || type instanceof MapType || type instanceof StructType) {
-      return to_json(column).as(field.name());
+      return to_json(column, MICROSECONDS).as(field.name());
     }
     return type instanceof BinaryType ? base64(column).as(field.name()) : column;
   }

@@ -110,4 +110,25 @@ class CsvTest {
     assertThatThrownBy(() -> read("id,ID\n1,2\n", UTF_8)).hasMessageContaining("two columns");
     assertThatThrownBy(() -> read("\n", UTF_8)).hasMessageContaining("is empty");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,t\n1,a\n2,\"b\n3,c\n",
+        "id,t\r\n1,a\r\n2, \"b\r\n3,\"c\r\n4,d\r\n",
+        "id\tt\n1\ta\n2\t\"b\n3\tsay \"c\" now\n4\td\n",
+        "id,t\n1,a\n2,\"cut o"
+      })
+  void aStrayQuoteSwallowsNoRows(String text) {
+    assertThatThrownBy(() -> read(text, UTF_8))
+        .hasMessageContaining("line 3: a cell opens with a quote");
+  }
+
+  @Test
+  void quotesThatCloseOnTheirLineAreText() throws IOException {
+    String text = "t\tid\n\"a\" b\t1\n5\" disk\t2\n\"c\" \"d\t3\n\"e\nf\" \t4\n";
+    assertThat(read(text, UTF_8).collectAsList())
+        .extracting(row -> row.get(1))
+        .containsExactly(1L, 2L, 3L, 4L);
+  }
 }

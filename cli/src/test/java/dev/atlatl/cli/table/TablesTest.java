@@ -9,6 +9,7 @@ import dev.atlatl.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TablesTest {
@@ -112,5 +114,73 @@ class TablesTest {
     assertThat(read(folder.toString()).stream().map(row -> row.get(0) + " " + row.getList(1)))
         .containsExactly(
             "0 [0.0, 1.0, 2.0]", "1 [3.0, 4.0, 5.0]", "2 [6.0, 7.0, 8.0]", "3 [9.0, 10.0, 11.0]");
+    assertThat(notes).singleElement().asString().contains("[a.npy, b.npy]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"id\": 1}\n{\"id\": 2}{\"id\": 3}\n",
+        "{\"id\": 1}\n{\"id\": 2}, {\"id\": 3}\n",
+        "{\"id\": 1}\n{\"id\": 2}\uFEFF{\"id\": 3}\n",
+        "[{\"id\": 1}]\n[{\"id\": 2}]\n"
+      })
+  void joinedJsonFilesLoseNoRows(String text) throws IOException {
+    Path file = Files.writeString(folder.resolve("t.json"), text);
+    assertThatThrownBy(() -> read(file.toString())).hasMessageStartingWith(file + ", line 2:");
+  }
+
+  @Test
+  void joinedLinesAreFoundInPartitionsAndNotInStrings() throws IOException {
+    Path part = Files.createDirectories(folder.resolve("day=1")).resolve("t.jsonl");
+    Files.writeString(part, "\uFEFF{\"id\": 1, \"a\": {\"b\": \"é}{\"}}\n{'id': 2, 'a': {}},\n");
+    assertThat(read(folder.toString())).hasSize(2);
+
+    Files.writeString(part, "{\"id\": 1}{\"id\": 2}\n");
+    assertThatThrownBy(() -> read(folder.toString())).hasMessageContaining("more follows");
+  }
+
+  @Test
+  void saysWhatItLeavesOutOfAFolder() throws IOException {
+    rows.write().parquet(folder + "/p");
+    rows.write().parquet(folder + "/p/later");
+    Files.createDirectory(folder.resolve("c"));
+    Files.writeString(folder.resolve("c/a.csv"), "id\n1\n");
+    Files.writeString(folder.resolve("c/b.csv.xz"), "");
+
+    assertThat(read(folder + "/p")).hasSize(4);
+    assertThat(read(folder + "/c")).hasSize(1);
+    assertThat(notes)
+        .satisfiesExactly(
+            parquet -> assertThat(parquet).contains("Left out 1", "later"),
+            csv -> assertThat(csv).contains("Left out 1", "b.csv.xz"));
+
+    Files.writeString(folder.resolve("p/info.json"), "{\"id\": 9}");
+    assertThatThrownBy(() -> read(folder + "/p")).hasMessageContaining("holds both");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"csv, Append, rw-------, 8", "parquet, Overwrite, rwx------, 4"})
+  void aTableKeepsItsLinkAndStaysPrivate(String ending, SaveMode mode, String access, int count)
+      throws IOException {
+    Path table = folder.resolve("t." + ending);
+    tables.write(rows, table.toString(), SaveMode.ErrorIfExists);
+    Files.setPosixFilePermissions(table, PosixFilePermissions.fromString(access));
+    Path link = Files.createSymbolicLink(folder.resolve("latest." + ending), table);
+
+    tables.write(rows.selectExpr("id + 10 as id", "text"), link.toString(), mode);
+
+    assertThat(link).isSymbolicLink();
+    assertThat(read(table.toString())).hasSize(count).anyMatch(row -> row.getLong(0) == 13);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(table)))
+        .isEqualTo(access);
+  }
+
+  @Test
+  void aTimeInAListKeepsItsMicroseconds() throws IOException {
+    Path file = folder.resolve("t.csv");
+    Dataset<Row> times = spark.sql("SELECT array(TIMESTAMP'2024-05-31 12:00:00.123456') t");
+    tables.write(times, file.toString(), SaveMode.ErrorIfExists);
+    assertThat(file).content().contains(".123456");
   }
 }
