@@ -117,9 +117,11 @@ final class Build {
             source);
     if (options.verifyRouting) {
       try (ShardFiles files = new ShardFiles(store, unmeasured)) {
-        written.checkRouting(
+        Witness.check(
+            written.witnesses(),
             Router.load(unmeasured.routing(), files::read, schema, plan.shards()),
-            checked.reader());
+            byKeys == null,
+            checked.reader()::name);
       }
     }
     Manifest manifest =

@@ -25,6 +25,7 @@ final class RecallMeasurement {
       Neighbours truth) {
     Calibration calibration = new Calibration(store, manifest, queries, truth);
     List<int[]> groups = calibration.groups();
+    Shared<Calibration> shared = Shared.of(spark, calibration);
     List<byte[]> tallies =
         groups.isEmpty()
             ? List.of()
@@ -34,7 +35,7 @@ final class RecallMeasurement {
                     group -> {
                       try (SnapshotStore shards =
                           SnapshotStore.open(index.location(), index.options())) {
-                        return Packed.pack(calibration.measure(shards, group));
+                        return Packed.pack(shared.unpack().measure(shards, group));
                       }
                     })
                 .collect();

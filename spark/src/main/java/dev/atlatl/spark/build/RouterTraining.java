@@ -30,11 +30,13 @@ final class RouterTraining {
 
   /** For a sample too thin to make shards even. */
   private static long[] countAll(StableInput input, RowReader reader, Matrix centroids) {
+    Shared<Matrix> shared = Shared.of(input.rows().sparkSession().sparkContext(), centroids);
     return input
         .firstColumns(reader.keyedColumns())
         .flatMap(row -> reader.ifValid(row).map(RowReader.Keyed::vector).stream().iterator())
         .mapPartitions(
-            vectors -> List.of(Census.of(vectors, centroids, reader.schema().metric())).iterator())
+            vectors ->
+                List.of(Census.of(vectors, shared.unpack(), reader.schema().metric())).iterator())
         .reduce(
             (sums, more) -> {
               Arrays.setAll(sums, i -> sums[i] + more[i]);

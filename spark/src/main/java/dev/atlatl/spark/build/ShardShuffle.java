@@ -43,7 +43,13 @@ record ShardShuffle(Dataset<Row> rows, RowReader reader) {
     return new ShardShuffle(
         rows.repartition(
             plan.shards() + 1,
-            call(new Route(packed, plan, typesOf(rows, reader.keyedColumns())), rows)),
+            call(
+                new Route(
+                    packed,
+                    Shared.of(input.sparkSession().sparkContext(), plan),
+                    plan.shards(),
+                    typesOf(rows, reader.keyedColumns())),
+                rows)),
         packed);
   }
 
@@ -94,28 +100,30 @@ record ShardShuffle(Dataset<Row> rows, RowReader reader) {
     private static final long serialVersionUID = 1;
 
     private final RowReader reader;
-    private final RoutingPlan plan;
+    private final Shared<RoutingPlan> plan;
+    private final int shards;
     private final DataType[] inputTypes;
     private final int[] keyOfPartition;
     private transient @Nullable Router router;
 
-    Route(RowReader reader, RoutingPlan plan, DataType[] inputTypes) {
+    Route(RowReader reader, Shared<RoutingPlan> plan, int shards, DataType[] inputTypes) {
       this.reader = reader;
       this.plan = plan;
+      this.shards = shards;
       this.inputTypes = inputTypes;
-      keyOfPartition = PartitionKeys.of(plan.shards() + 1);
+      keyOfPartition = PartitionKeys.of(shards + 1);
     }
 
     @Override
     public Integer produceResult(InternalRow row) {
-      Router rule = router == null ? plan.router(reader.schema()) : router;
+      Router rule = router == null ? plan.unpack().router(reader.schema()) : router;
       router = rule;
       long shard =
           reader
               .ifValid(row)
               .map(keyed -> rule.shardOf(keyed.id(), keyed.vector(), keyed.keys()))
               .orElse(-1L);
-      return keyOfPartition[shard >= 0 && shard < plan.shards() ? (int) shard : plan.shards()];
+      return keyOfPartition[shard >= 0 && shard < shards ? (int) shard : shards];
     }
 
     @Override

@@ -1,11 +1,9 @@
 package dev.atlatl.spark.build;
 
-import dev.atlatl.ShardAssignmentException;
 import dev.atlatl.ShardCoverageException;
 import dev.atlatl.build.Neighbours;
 import dev.atlatl.build.ShardJob;
 import dev.atlatl.build.TestQuery;
-import dev.atlatl.routing.Router;
 import dev.atlatl.shard.Row;
 import dev.atlatl.snapshot.Shard;
 import dev.atlatl.spark.build.RowReader.Keyed;
@@ -25,11 +23,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 final class WrittenShards implements Serializable {
   private static final long serialVersionUID = 1;
 
-  /** About how many rows of a build have their routing checked. */
-  private static final int WITNESSES = 2000;
-
-  private record Witness(int shard, Keyed row) implements Serializable {}
-
   private final Map<Integer, Shard> shards = new TreeMap<>();
   private final List<Witness> witnesses = new ArrayList<>();
   private final Neighbours neighbours;
@@ -44,18 +37,21 @@ final class WrittenShards implements Serializable {
   static WrittenShards write(
       ShardShuffle shuffle, int shardCount, long rows, ShardJob job, List<TestQuery> queries) {
     RowReader reader = shuffle.reader();
-    long witnessEvery = rows / WITNESSES + 1;
+    long witnessEvery = rows / Witness.PER_BUILD + 1;
+    int queryCount = queries.size();
+    Shared<TestQuery[]> shared =
+        Shared.of(shuffle.rows().sparkSession().sparkContext(), queries.toArray(TestQuery[]::new));
     return Packed.reduce(
         StableInput.internalRows(shuffle.rows())
             .mapPartitionsWithIndex(
                 (shard, partition) -> {
-                  WrittenShards written = new WrittenShards(queries.size());
+                  WrittenShards written = new WrittenShards(queryCount);
                   if (shard < shardCount) {
                     written.writeOne(
                         shard,
                         written.new Rows(shard, partition, reader, witnessEvery),
                         job,
-                        queries);
+                        List.of(shared.unpack()));
                   }
                   return List.of(Packed.pack(written)).iterator();
                 },
@@ -75,6 +71,10 @@ final class WrittenShards implements Serializable {
     return shuffleBytes;
   }
 
+  List<Witness> witnesses() {
+    return witnesses;
+  }
+
   void checkCoverage(Survey input, int shardCount) {
     long rows = shards.values().stream().mapToLong(Shard::rows).sum();
     if (shards.size() != shardCount || rows != input.validRows || idHashSum != input.idHashSum) {
@@ -89,22 +89,6 @@ final class WrittenShards implements Serializable {
               + rows
               + (rows == input.validRows ? " others" : "")
               + ", so nothing was published. The input changed during the build. Build again, from a table or checkpoint that holds still.");
-    }
-  }
-
-  void checkRouting(Router stored, RowReader reader) {
-    for (Witness witness : witnesses) {
-      Keyed row = witness.row;
-      long shard = stored.shardOf(row.id(), row.vector(), row.keys());
-      if (shard != witness.shard) {
-        throw new ShardAssignmentException(
-            reader.name(row.id())
-                + " was written to shard "
-                + witness.shard
-                + ", but readers would look in shard "
-                + shard
-                + ", so nothing was published. Check that the driver and all executors run one version of Atlatl.");
-      }
     }
   }
 
