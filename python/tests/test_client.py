@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import multiprocessing
 import re
 import socket
 import subprocess
@@ -58,6 +59,22 @@ def test_threads_share_a_client(client, vectors):
         found = pool.map(lambda vector: client.search(vector, k=1)[0].id, vectors[:80])
 
     assert list(found) == list(range(80))
+
+
+def test_a_fork_opens_its_own_connection(client):
+    def port():
+        client.info()
+        return client._idle[-1].sock.getsockname()[1]
+
+    forks = multiprocessing.get_context("fork")
+    ports = forks.Queue()
+    own = port()
+    child = forks.Process(target=lambda: ports.put(port()))
+    child.start()
+    child.join(30)
+
+    assert ports.get(timeout=1) != own
+    assert port() == own
 
 
 def test_a_connection_that_was_closed_is_replaced(client):

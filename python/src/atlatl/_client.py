@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -40,7 +41,7 @@ class SearchOptions(TypedDict, total=False):
 
 
 class Client:
-    """Searches over HTTP, on connections that it keeps open. Threads may share one."""
+    """Searches over HTTP, on connections that it keeps open. Threads and forks may share one."""
 
     def __init__(
         self, url: str = "http://127.0.0.1:8080", *, token: str | None = None, timeout: float = 30
@@ -55,6 +56,7 @@ class Client:
                 raise ConfigValidationError("The token must be one line of ASCII characters.")
             self._headers["Authorization"] = f"Bearer {token.strip()}"
         self._idle: deque[HTTPConnection] = deque()
+        self._process = os.getpid()
 
     def search(self, vector: Vector, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The nearest rows, nearest first."""
@@ -104,6 +106,9 @@ class Client:
         raise InvalidQueryError(message) if status == 400 else ServerError(message, status)
 
     def _exchange(self, method: str, path: str, body: bytes | None) -> tuple[int, bytes]:
+        # After a fork, two processes on one connection would read each other's answers.
+        if self._process != os.getpid():
+            self._idle, self._process = deque(), os.getpid()
         try:
             connection, reused = self._idle.pop(), True
         except IndexError:
