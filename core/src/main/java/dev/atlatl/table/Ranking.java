@@ -8,13 +8,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The k nearest of the rows that it has seen, by exact distance. */
-final class Ranking implements TableRows.VectorSink {
+final class Ranking implements TableRows.Sink {
   /** How far an engine's distances may differ from ours by rounding. */
   private static final float ROUNDING = 1e-5f;
 
-  /** A hit that has no payload yet. */
+  /** A hit, whose payload is empty if it was not read with the vector. */
   record Found(int row, Hit hit) {}
 
   private static final Comparator<Found> FARTHEST_FIRST =
@@ -35,11 +36,11 @@ final class Ranking implements TableRows.VectorSink {
   }
 
   @Override
-  public void accept(int row, Object id, float[] vector) {
+  public void accept(int row, Object id, float[] vector, Map<String, @Nullable Object> payload) {
     float exact = distance.to(vector);
     farthestSeen = Math.max(farthestSeen, exact);
     if (exact <= limit) {
-      found.add(new Found(row, new Hit(id, exact, Map.of())));
+      found.add(new Found(row, new Hit(id, exact, payload)));
       if (found.size() > request.k()) {
         found.remove();
       }

@@ -23,9 +23,12 @@ final class TableRows implements ColumnReader {
   private static final long PAGE_BYTES = 16 << 20;
   private static final int MAX_PAGE_ROWS = 8192;
 
-  /** Takes the id and vector of one row. */
-  interface VectorSink {
-    void accept(int row, Object id, float[] vector);
+  /** Reading so much takes about as long as asking the engine once more. */
+  private static final long SMALL_READ_BYTES = 256 << 10;
+
+  /** Takes one row. */
+  interface Sink {
+    void accept(int row, Object id, float[] vector, Map<String, @Nullable Object> payload);
   }
 
   private final ShardTable table;
@@ -50,35 +53,36 @@ final class TableRows implements ColumnReader {
     return Math.toIntExact(shard.rows());
   }
 
-  void scan(int[] rows, VectorSink sink) {
+  boolean isSmallRead(int rows) {
+    return (double) rows * shard.bytes() / shard.rows() <= SMALL_READ_BYTES;
+  }
+
+  /** The payload is the stored columns at these positions. */
+  void scan(int[] rows, int[] positions, Sink sink) {
+    List<TableColumn> columns = columnsAt(positions);
+    int id = columns.size();
+    Collections.addAll(columns, layout.id(), layout.vector());
     for (int from = 0; from < rows.length; from += pageRows) {
       int[] page = page(rows, from);
-      @Nullable Object[][] values = read(List.of(layout.id(), layout.vector()), page);
+      @Nullable Object[][] values = read(columns, page);
       for (int i = 0; i < page.length; i++) {
         sink.accept(
             page[i],
-            Objects.requireNonNull(values[0][i]),
-            (float[]) Objects.requireNonNull(values[1][i]));
+            Objects.requireNonNull(values[id][i]),
+            (float[]) Objects.requireNonNull(values[id + 1][i]),
+            payload(positions, values, i));
       }
     }
   }
 
-  /** For each row, the stored columns at these positions, by name. */
+  /** For each row, the stored columns at these positions, of which there is at least one. */
   List<Map<String, @Nullable Object>> payloads(int[] rows, int[] positions) {
-    if (positions.length == 0) {
-      return Collections.nCopies(rows.length, Map.of());
-    }
-    int[] distinct = Arrays.stream(positions).distinct().toArray();
-    List<TableColumn> columns = Arrays.stream(distinct).mapToObj(layout.stored()::get).toList();
+    List<TableColumn> columns = columnsAt(positions);
     List<Map<String, @Nullable Object>> payloads = new ArrayList<>();
     for (int from = 0; from < rows.length; from += pageRows) {
       @Nullable Object[][] values = read(columns, page(rows, from));
       for (int row = 0; row < values[0].length; row++) {
-        Map<String, @Nullable Object> payload = new LinkedHashMap<>();
-        for (int i = 0; i < distinct.length; i++) {
-          payload.put(stored.get(distinct[i]).name(), columns.get(i).fromPlain(values[i][row]));
-        }
-        payloads.add(Collections.unmodifiableMap(payload));
+        payloads.add(payload(positions, values, row));
       }
     }
     return payloads;
@@ -119,6 +123,24 @@ final class TableRows implements ColumnReader {
         "Cannot read the shard in %s: %s. `atlatl verify` checks its files."
             .formatted(shard.folder(), cause.getMessage()),
         cause);
+  }
+
+  private List<TableColumn> columnsAt(int[] positions) {
+    return new ArrayList<>(Arrays.stream(positions).mapToObj(layout.stored()::get).toList());
+  }
+
+  private Map<String, @Nullable Object> payload(
+      int[] positions, @Nullable Object[][] values, int row) {
+    if (positions.length == 0) {
+      return Map.of();
+    }
+    Map<String, @Nullable Object> payload = new LinkedHashMap<>();
+    for (int i = 0; i < positions.length; i++) {
+      payload.put(
+          stored.get(positions[i]).name(),
+          layout.stored().get(positions[i]).fromPlain(values[i][row]));
+    }
+    return Collections.unmodifiableMap(payload);
   }
 
   private synchronized long[] idIndex() {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +43,11 @@ public final class TableSearcher implements ShardSearcher {
 
   @Override
   public List<Hit> search(Request request) {
-    List<Found> found = rank(request, matching(request.scope())).byRow();
-    List<Map<String, @Nullable Object>> payloads =
-        rows.payloads(found.stream().mapToInt(Found::row).toArray(), request.scope().payload());
-    return IntStream.range(0, found.size())
-        .mapToObj(
-            i -> new Hit(found.get(i).hit().id(), found.get(i).hit().distance(), payloads.get(i)))
+    int[] payload = payloadOf(request.scope());
+    List<Found> found = rank(request, payload, matching(request.scope())).byRow();
+    boolean lackPayloads =
+        payload.length > 0 && !found.isEmpty() && found.get(0).hit().payload().isEmpty();
+    return (lackPayloads ? withPayloads(found, payload) : found.stream().map(Found::hit))
         .sorted(Hit.NEAREST_FIRST)
         .toList();
   }
@@ -57,10 +57,10 @@ public final class TableSearcher implements ShardSearcher {
     List<Entry> found = new ArrayList<>();
     rows.scan(
         among(rows.mayHave(id), matching(scope)),
-        (row, itsId, vector) -> {
+        payloadOf(scope),
+        (row, itsId, vector, payload) -> {
           if (itsId.equals(id)) {
-            found.add(
-                new Entry(id, vector, rows.payloads(new int[] {row}, scope.payload()).get(0)));
+            found.add(new Entry(id, vector, payload));
           }
         });
     return found;
@@ -71,7 +71,7 @@ public final class TableSearcher implements ShardSearcher {
     table.close();
   }
 
-  private Ranking rank(Request request, @Nullable RowSet matching) {
+  private Ranking rank(Request request, int[] payload, @Nullable RowSet matching) {
     int eligible = matching == null ? rows.count() : matching.count();
     Effort effort = request.effort();
     // No fewer than recall was measured with, and some to spare for ties and an unlucky filter.
@@ -80,15 +80,35 @@ public final class TableSearcher implements ShardSearcher {
     for (double count = Math.ceil(wanted * rows.count() / eligible);
         count * WIDENING < eligible && count <= table.maxNearest();
         count *= WIDENING) {
-      Ranking ranking = new Ranking(request, metric);
-      rows.scan(among(nearest(request, (int) count), matching), ranking);
+      Ranking ranking = score(request, payload, among(nearest(request, (int) count), matching));
       if (ranking.isSettled()) {
         return ranking;
       }
     }
+    return score(
+        request,
+        payload,
+        matching == null ? IntStream.range(0, eligible).toArray() : matching.rows());
+  }
+
+  /** A few light rows bring their payloads along, which saves a second read. */
+  private Ranking score(Request request, int[] payload, int[] candidates) {
     Ranking ranking = new Ranking(request, metric);
-    rows.scan(matching == null ? IntStream.range(0, eligible).toArray() : matching.rows(), ranking);
+    rows.scan(candidates, rows.isSmallRead(candidates.length) ? payload : new int[0], ranking);
     return ranking;
+  }
+
+  private Stream<Hit> withPayloads(List<Found> found, int[] payload) {
+    List<Map<String, @Nullable Object>> payloads =
+        rows.payloads(found.stream().mapToInt(Found::row).toArray(), payload);
+    return IntStream.range(0, found.size())
+        .mapToObj(
+            i -> new Hit(found.get(i).hit().id(), found.get(i).hit().distance(), payloads.get(i)));
+  }
+
+  /** A query may name a column twice. */
+  private static int[] payloadOf(Scope scope) {
+    return Arrays.stream(scope.payload()).distinct().toArray();
   }
 
   private int[] nearest(Request request, int count) {

@@ -220,6 +220,27 @@ public abstract class BackendContract {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {8, 30_000})
+  void eachHitHasItsOwnLightOrHeavyPayload(int bytes) {
+    List<Row> rows = new ArrayList<>();
+    Random random = new Random(1);
+    for (float[] vector : Samples.vectors(100, DIM, 1)) {
+      byte[] value = new byte[bytes];
+      random.nextBytes(value);
+      rows.add(new Row((long) rows.size(), vector, List.of(value)));
+    }
+    indexOf(rows).payload(Samples.column("blob", Kind.BINARY)).publish(index);
+    try (IndexReader reader = IndexReader.open(index)) {
+      assertThat(reader.search(Query.nearest(QUERIES.get(0)).payload("blob", "blob")))
+          .hasSize(10)
+          .allSatisfy(
+              hit ->
+                  assertThat(hit.payload().get("blob"))
+                      .isEqualTo(rows.get((int) (long) hit.id()).stored().get(0)));
+    }
+  }
+
   @Test
   void aDamagedFileIsAnErrorThatNamesIt() throws IOException {
     Shard shard = indexOf(rows(300, DIM)).publish(index).shards().get(0);
