@@ -3,7 +3,6 @@ package dev.atlatl.lance;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -15,7 +14,6 @@ import org.apache.arrow.vector.LargeVarBinaryVector;
 import org.apache.arrow.vector.UInt1Vector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.complex.StructVector;
-import org.apache.arrow.vector.types.pojo.ArrowType.ExtensionType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.lance.BlobFile;
 import org.lance.Dataset;
@@ -39,9 +37,7 @@ public final class Blobs {
   }
 
   public static boolean isBlob(Field field) {
-    Map<String, String> metadata = field.getMetadata();
-    return metadata.containsKey(ENCODING_KEY)
-        || "lance.blob.v2".equals(metadata.get(ExtensionType.EXTENSION_METADATA_KEY_NAME));
+    return field.getMetadata().containsKey(ENCODING_KEY) || Extensions.is(field, "lance.blob.v2");
   }
 
   long bytes() {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -48,35 +49,69 @@ final class Read implements AutoCloseable {
 
   /** For ascending addresses of stored rows. Lance's {@code takeRows} would copy twice more. */
   static Read byAddress(OpenTable table, List<String> columns, long[] addresses, int batchRows) {
-    // Lance would otherwise plan over all fragments.
-    List<Integer> fragments =
-        Arrays.stream(addresses).mapToObj(RowAddress::fragment).distinct().toList();
-    ScanOptions.Builder options =
-        new ScanOptions.Builder().fragmentIds(fragments).batchSize(batchRows);
+    ScanOptions.Builder options = within(addresses).batchSize(batchRows);
     boolean isRange =
         addresses[addresses.length - 1] - addresses[0] == addresses.length - 1
-            && table.fragment(fragments.get(0)).getDeletionFile() == null;
+            && table.fragment(RowAddress.fragment(addresses[0])).getDeletionFile() == null;
     if (isRange) {
       options.offset(RowAddress.offset(addresses[0])).limit(addresses.length);
       return scan(table, columns, options);
     }
+    return scanFor(table, columns, addresses, options);
+  }
+
+  /** Lance would otherwise plan over all fragments. */
+  private static ScanOptions.Builder within(long[] addresses) {
+    return new ScanOptions.Builder()
+        .fragmentIds(Arrays.stream(addresses).mapToObj(RowAddress::fragment).distinct().toList());
+  }
+
+  private static Read scanFor(
+      OpenTable table, List<String> columns, long[] ids, ScanOptions.Builder options) {
     String filter =
-        Arrays.stream(addresses)
+        Arrays.stream(ids)
             .mapToObj(Long::toString)
             .collect(joining(",", RowAddress.ID_COLUMN + " IN (", ")"));
     return scan(table, columns, options.filter(filter));
   }
 
-  /** With stable row ids, a scan for ids would take time by the table's size. */
+  /** With stable row ids, a scan for ids takes time by the table's size. */
   static Read byId(OpenTable table, List<String> columns, long[] ids) {
+    if (needsScan(table, columns)) {
+      return scanFor(table, columns, ids, new ScanOptions.Builder());
+    }
     return new Read(
         table, columns, () -> table.dataset().takeRows(boxed(ids), toAskFor(table, columns)));
   }
 
-  /** Positions count the live rows of the whole table. */
+  /** For ascending positions, which count the live rows of the whole table. */
   static Read byPosition(OpenTable table, List<String> columns, long[] positions) {
+    if (!needsScan(table, columns)) {
+      return asStored(table, columns, positions);
+    }
+    return new Read(
+        table,
+        columns,
+        () -> {
+          List<String> names = List.of(RowAddress.ID_COLUMN, RowAddress.ADDRESS_COLUMN);
+          try (Read read = asStored(table, names, positions);
+              Batch rows = Objects.requireNonNull(read.next())) {
+            ScanOptions.Builder options = within(rows.longs(RowAddress.ADDRESS_COLUMN));
+            return scanFor(table, columns, rows.longs(RowAddress.ID_COLUMN), options).start.call();
+          }
+        });
+  }
+
+  /** The same in one batch, but with JSON in Lance's binary form. */
+  static Read asStored(OpenTable table, List<String> columns, long[] positions) {
     return new Read(
         table, columns, () -> table.dataset().take(boxed(positions), toAskFor(table, columns)));
+  }
+
+  /** Only a scan turns JSON into text. */
+  private static boolean needsScan(OpenTable table, List<String> columns) {
+    return columns.stream()
+        .anyMatch(name -> !RowAddress.isRowColumn(name) && Extensions.isJson(table.field(name)));
   }
 
   private static List<Long> boxed(long[] values) {

@@ -160,7 +160,7 @@ public final class TableStatistics {
     }
     long[] positions =
         new Random(1).longs(0, rows).distinct().limit(Math.min(size, rows)).sorted().toArray();
-    try (Read read = Read.byPosition(table, List.of(column), positions);
+    try (Read read = Read.asStored(table, List.of(column), positions);
         Batch batch = Objects.requireNonNull(read.next())) {
       return measure.applyAsDouble(batch.column(column));
     }

@@ -2,6 +2,7 @@ package dev.atlatl.spark.source;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.lance.Blobs;
+import dev.atlatl.lance.Extensions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -103,7 +104,7 @@ final class ArrowSetters {
         unsigned.setSafe(index, value.longValue());
       };
     } else if (vector instanceof FixedSizeBinaryVector fixed
-        && !ArrowTypes.isBfloat16(vector.getField())) {
+        && !Extensions.isBfloat16(vector.getField())) {
       return (index, source, at) -> {
         byte[] value = source.getBinary(at);
         check(value.length == fixed.getByteWidth(), value.length + " bytes", type);

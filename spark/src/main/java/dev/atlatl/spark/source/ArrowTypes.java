@@ -2,6 +2,7 @@ package dev.atlatl.spark.source;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.lance.Blobs;
+import dev.atlatl.lance.Extensions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,6 @@ import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.ArrowType.ExtensionType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -27,7 +27,6 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.types.UserDefinedType;
-import org.jspecify.annotations.Nullable;
 
 /** Maps Lance's Arrow types to Spark's and back. Metadata keeps what Spark has no type for. */
 final class ArrowTypes {
@@ -71,9 +70,9 @@ final class ArrowTypes {
   static DataType sparkType(Field field) {
     if (Blobs.isBlob(field)) {
       return DataTypes.BinaryType;
-    } else if (isJson(field)) {
+    } else if (Extensions.isJson(field)) {
       return DataTypes.StringType;
-    } else if (isBfloat16(field)) {
+    } else if (Extensions.isBfloat16(field)) {
       return DataTypes.FloatType;
     }
     List<Field> children = field.getChildren();
@@ -106,18 +105,6 @@ final class ArrowTypes {
               "Spark has no type for the Lance column %s. Cast or drop it in Lance."
                   .formatted(field));
     };
-  }
-
-  static boolean isBfloat16(Field field) {
-    return "lance.bfloat16".equals(extension(field));
-  }
-
-  static boolean isJson(Field field) {
-    return "lance.json".equals(extension(field));
-  }
-
-  static @Nullable String extension(Field field) {
-    return field.getMetadata().get(ExtensionType.EXTENSION_METADATA_KEY_NAME);
   }
 
   /** An unsigned type becomes the next wider signed one. */

@@ -2,6 +2,7 @@ package dev.atlatl.spark.source;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.atlatl.lance.Extensions;
 import dev.atlatl.lance.OpenTable;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -85,7 +86,7 @@ final class FilterSql {
     return table.schema().getFields().stream()
         .filter(field -> field.getName().equals(paths[0][0]))
         .filter(field -> !field.getType().isComplex() && field.getDictionary() == null)
-        .filter(field -> ArrowTypes.extension(field) == null)
+        .filter(field -> !Extensions.hasAny(field))
         .filter(field -> !ArrowTypes.sparkType(field).typeName().equals("binary"))
         .filter(field -> table.statistics().valueBytes(field.getName()) <= MAX_VALUE_BYTES)
         .findFirst();

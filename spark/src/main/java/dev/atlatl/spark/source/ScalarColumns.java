@@ -1,6 +1,7 @@
 package dev.atlatl.spark.source;
 
 import dev.atlatl.AtlatlException;
+import dev.atlatl.lance.Extensions;
 import dev.atlatl.lance.RowAddress;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,7 +20,7 @@ final class ScalarColumns {
   private ScalarColumns() {}
 
   static ArrowColumn of(FieldVector vector, DataType type) {
-    if (ArrowTypes.isBfloat16(vector.getField())) {
+    if (Extensions.isBfloat16(vector.getField())) {
       return new Floats(vector, type);
     }
     return switch (vector.getField().getType().getTypeID()) {
@@ -120,7 +121,7 @@ final class ScalarColumns {
       super(vector, type);
       data = vector.getDataBufferAddress();
       half = ((BaseFixedWidthVector) vector).getTypeWidth() == 2;
-      brain = ArrowTypes.isBfloat16(vector.getField());
+      brain = Extensions.isBfloat16(vector.getField());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.atlatl.spark.source;
 
 import dev.atlatl.ConfigValidationException;
 import dev.atlatl.lance.Blobs;
+import dev.atlatl.lance.Extensions;
 import dev.atlatl.lance.TableLocation;
 import dev.atlatl.lance.TableVersion;
 import dev.atlatl.lance.TableWrite;
@@ -69,7 +70,7 @@ final class SinkTable implements SupportsWrite {
 
   private static void checkWritable(List<Field> fields) {
     for (Field field : fields) {
-      if (field.getDictionary() != null || ArrowTypes.isJson(field)) {
+      if (field.getDictionary() != null || Extensions.isJson(field)) {
         throw ArrowSetters.unwritable(field);
       }
       checkWritable(field.getChildren());

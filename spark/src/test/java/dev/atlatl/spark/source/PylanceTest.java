@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.atlatl.spark.TestSpark;
+import dev.atlatl.spark.fetch.LanceTable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -47,6 +49,8 @@ class PylanceTest {
             'lang': ('en', pa.dictionary(pa.int8(), pa.string())),
             'langs': (['de', 'en'], pa.list_(pa.dictionary(pa.int32(), pa.string()))),
             'wide': (Decimal('1.50'), pa.decimal256(50, 2)), 'doc': ('{"a":1}', pa.json_())})
+        docs = pa.table({'id': range(40), 'doc': pa.array([f'[{i}]' for i in range(40)], pa.json_())})
+        lance.write_dataset(docs, f'{folder}/docs', enable_stable_row_ids=True, max_rows_per_file=30).delete('id = 4')
         table('zoned', {'at': (0, pa.timestamp('us', 'Asia/Tokyo'))})
         table('legacy', {'text': ('old', pa.string())}, data_storage_version='legacy')
         table('backtick', {'a`b': ('x', pa.string())})
@@ -109,6 +113,19 @@ class PylanceTest {
     assertThat(text(table("coded"))).isEqualTo(rows);
     assertThat(text(table("coded").orderBy("id"))).isEqualTo(rows);
     assertThat(text(table("legacy").orderBy("id"))).containsExactly("{0, old}", "{1, null}");
+  }
+
+  @Test
+  void givesJsonAsTextFromATableWithStableRowIds() {
+    List<String> rows =
+        IntStream.range(0, 40).filter(id -> id != 4).mapToObj("{%d, [%<d]}"::formatted).toList();
+    LanceTable byHand = LanceTable.open(spark, folder + "/docs");
+
+    assertThat(text(table("docs").orderBy("id"))).isEqualTo(rows);
+    assertThat(text(byHand.fetch(byHand.read("id"), "doc").select("id", "doc"))).isEqualTo(rows);
+    // A scan of a part of a fragment.
+    spark.conf().set("spark.sql.files.maxPartitionBytes", 400);
+    assertThat(text(table("docs"))).isEqualTo(rows);
   }
 
   @Test
