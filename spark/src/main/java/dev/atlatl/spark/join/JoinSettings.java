@@ -1,6 +1,7 @@
 package dev.atlatl.spark.join;
 
 import dev.atlatl.ConfigValidationException;
+import dev.atlatl.storage.Sizes;
 import dev.atlatl.storage.StorageOptions;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,7 +32,8 @@ record JoinSettings(SparkSession spark) {
   /** How much of an index one executor holds at a time. */
   long maxIndexBytes() {
     SparkContext context = spark.sparkContext();
-    return parsed(MAX_INDEX_BYTES, JavaUtils::byteStringAsBytes, "a size such as 8g")
+    return get(MAX_INDEX_BYTES)
+        .map(text -> Sizes.parse(MAX_INDEX_BYTES, text))
         .orElse(
             context.isLocal()
                 ? Runtime.getRuntime().maxMemory()
@@ -87,7 +89,7 @@ record JoinSettings(SparkSession spark) {
 
   /** A column's name in the form by which Spark tells names apart. */
   String folded(String name) {
-    boolean caseSensitive = Boolean.parseBoolean(spark.conf().get("spark.sql.caseSensitive"));
+    boolean caseSensitive = spark.sessionState().conf().caseSensitiveAnalysis();
     return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
   }
 
