@@ -31,6 +31,12 @@ public final class Batch implements AutoCloseable {
     }
   }
 
+  /** Without columns yet. */
+  Batch(int rows) {
+    this.rows = rows;
+    vectors = new ArrayList<>();
+  }
+
   private static List<FieldVector> share(VectorSchemaRoot source) {
     VectorSchemaRoot shared = VectorSchemaRoot.create(source.getSchema(), Memory.ALLOCATOR);
     try (ArrowRecordBatch buffers = new VectorUnloader(source).getRecordBatch()) {
@@ -68,6 +74,10 @@ public final class Batch implements AutoCloseable {
 
   long[] longs(String column) {
     return IntStream.range(0, rows).mapToLong(((UInt8Vector) column(column))::get).toArray();
+  }
+
+  void add(FieldVector vector) {
+    vectors.add(vector);
   }
 
   void replace(FieldVector vector) {

@@ -12,7 +12,6 @@ public final class FetchedRows implements AutoCloseable {
   private final int[] batchOf;
   private final int[] rowOf;
   private final List<Batch> batches = new ArrayList<>();
-  private long bytes;
 
   FetchedRows(long[] sortedIds) {
     this.sortedIds = sortedIds;
@@ -23,7 +22,6 @@ public final class FetchedRows implements AutoCloseable {
 
   void add(Batch batch, long[] ids) {
     batches.add(batch);
-    bytes += batch.bytes();
     for (int row = 0; row < batch.rows(); row++) {
       int index = Arrays.binarySearch(sortedIds, ids[row]);
       batchOf[index] = batches.size() - 1;
@@ -53,7 +51,7 @@ public final class FetchedRows implements AutoCloseable {
   }
 
   public long bytes() {
-    return bytes;
+    return batches.stream().mapToLong(Batch::bytes).sum();
   }
 
   @Override

@@ -2,18 +2,16 @@ package dev.atlatl.lance;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.atlatl.storage.Parallel;
 import dev.atlatl.storage.Storage;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.lance.FragmentMetadata;
-import org.lance.fragment.DataFile;
 import org.lance.ipc.ScanOptions;
-import org.lance.schema.LanceField;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -55,9 +53,14 @@ final class LargeValues {
   LargeRows at(long[] addresses, List<String> columns) {
     LargeRows rows = new LargeRows();
     for (String column : varying(columns)) {
+      // The cache may be too small to keep even these.
+      Map<Integer, Map<Long, Long>> byFragment = new HashMap<>();
       for (int i = 0; i < addresses.length; i++) {
-        Place place = new Place(RowAddress.fragment(addresses[i]), column);
-        Long bytes = found.get(place).get(addresses[i]);
+        Long bytes =
+            byFragment
+                .computeIfAbsent(
+                    RowAddress.fragment(addresses[i]), id -> found.get(new Place(id, column)))
+                .get(addresses[i]);
         if (bytes != null) {
           rows.add(i, bytes);
         }
@@ -81,10 +84,9 @@ final class LargeValues {
     try {
       return Blobs.isBlob(table.field(place.column))
           ? inBlobs(place, limit)
-          : inFiles(fragment, fieldIds(place.column), limit);
+          : inFiles(fragment, place.column, limit);
     } catch (RuntimeException e) {
-      // Lance gives no field ids for a schema with some rare types. A missing or broken file also
-      // fails the read that follows, which explains it.
+      // A missing or broken file also fails the read that follows, which explains it.
       LoggerFactory.getLogger(LargeValues.class)
           .info(
               "Batches of {} in {} go by the mean size: {}", place, table.version(), e.toString());
@@ -109,42 +111,47 @@ final class LargeValues {
     return sizes;
   }
 
-  private Map<Long, Long> inFiles(FragmentMetadata fragment, Set<Integer> fields, long limit) {
+  private Map<Long, Long> inFiles(FragmentMetadata fragment, String column, long limit) {
     Map<Long, Long> sizes = new HashMap<>();
-    TableLocation location = table.version().location();
-    try (Storage storage = Storage.open(location.uri(), location.storage())) {
-      for (DataFile file : fragment.getFiles()) {
-        Long fileBytes = file.getFileSizeBytes();
-        // A clone's files lie in another table.
-        if (fileBytes == null || file.getBaseId().isPresent()) {
-          continue;
+    try (Storage storage = table.version().location().openStorage()) {
+      for (FileColumn stored : FileColumn.of(table, storage, fragment, column)) {
+        List<Page> pages = stored.pages().stream().filter(page -> page.bytes() > limit).toList();
+        for (var above : Parallel.map(pages, page -> inPage(storage, stored.path(), page, limit))) {
+          above.forEach(
+              (row, bytes) -> sizes.merge(RowAddress.of(fragment.getId(), row), bytes, Long::sum));
         }
-        FileSizes stored =
-            new FileSizes(storage, "data/" + file.getPath(), fileBytes, fragment.getPhysicalRows());
-        int[] columns = file.getColumnIndices();
-        IntStream.range(0, columns.length)
-            .filter(i -> columns[i] >= 0 && fields.contains(file.getFields()[i]))
-            .mapToObj(i -> stored.above(limit, columns[i]))
-            .flatMap(above -> above.entrySet().stream())
-            .forEach(
-                row ->
-                    sizes.merge(
-                        RowAddress.of(fragment.getId(), row.getKey()), row.getValue(), Long::sum));
       }
     }
     return sizes;
   }
 
-  private Set<Integer> fieldIds(String column) {
-    return table.dataset().getLanceSchema().fields().stream()
-        .filter(field -> field.getName().equals(column))
-        .flatMap(LargeValues::withParts)
-        .map(LanceField::getId)
-        .collect(Collectors.toSet());
+  /** Sizes by row of the file. */
+  private static Map<Long, Long> inPage(Storage storage, String path, Page page, long limit) {
+    LongUnaryOperator starts = starts(storage, path, page);
+    Map<Long, Long> sizes = new HashMap<>();
+    long start = 0;
+    for (long row = 0; row < page.rows(); row++) {
+      long end = starts.applyAsLong(row + 1);
+      if (end - start > limit) {
+        sizes.put(page.first() + row, end - start);
+      }
+      start = end;
+    }
+    return sizes;
   }
 
-  private static Stream<LanceField> withParts(LanceField field) {
-    return Stream.concat(
-        Stream.of(field), field.getChildren().stream().flatMap(LargeValues::withParts));
+  /** Where each row starts in a page. Without an index, the rows are taken for equal. */
+  private static LongUnaryOperator starts(Storage storage, String path, Page page) {
+    Page.Index index = page.index();
+    if (index != null) {
+      ByteBuffer entries =
+          FileColumn.bytes(storage, path, index.at(), (page.rows() + 1) * index.width());
+      LongUnaryOperator starts = row -> index.entry(entries, (int) row * index.width());
+      if (starts.applyAsLong(page.rows()) == index.rowBytes()) {
+        return starts;
+      }
+    }
+    long mean = page.bytes() / Math.max(1, page.rows());
+    return row -> row * mean;
   }
 }

@@ -1,13 +1,16 @@
 package dev.atlatl.lance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * A protobuf message of numbers and nested messages. Spark's class path has no protobuf library
- * that a job can count on.
+ * A protobuf message of numbers, text and nested messages. Spark's class path has no protobuf
+ * library that a job can count on.
  */
 final class Message {
   private static final int VARINT = 0;
@@ -33,7 +36,29 @@ final class Message {
     return values(number).stream().map(Message::new).toList();
   }
 
-  /** A field's numbers, packed or not. A single number is left out if it is 0. */
+  /** An empty one if the field is left out. */
+  Message message(int number) {
+    return new Message(last(number));
+  }
+
+  String text(int number) {
+    return UTF_8.decode(last(number)).toString();
+  }
+
+  long number(int number) {
+    ByteBuffer value = last(number);
+    return value.hasRemaining() ? varint(value) : 0;
+  }
+
+  boolean hasOnly(int... numbers) {
+    return fields.stream().allMatch(f -> Arrays.stream(numbers).anyMatch(n -> n == f.number));
+  }
+
+  private ByteBuffer last(int number) {
+    return values(number).stream().reduce((first, second) -> second).orElse(ByteBuffer.allocate(0));
+  }
+
+  /** A field's numbers, packed or not. */
   long[] numbers(int number) {
     LongStream.Builder numbers = LongStream.builder();
     for (ByteBuffer value : values(number)) {

@@ -43,6 +43,7 @@ public final class OpenTable {
   private final RowPositions positions;
   private final TableStatistics statistics;
   private final LargeValues largeValues;
+  private final PlainColumns plainColumns;
 
   private OpenTable(TableVersion version) {
     this.version = version;
@@ -56,6 +57,7 @@ public final class OpenTable {
     this.positions = new RowPositions(this);
     this.statistics = new TableStatistics(this);
     this.largeValues = new LargeValues(this);
+    this.plainColumns = new PlainColumns(this);
   }
 
   static OpenTable of(TableVersion version) {
@@ -135,6 +137,15 @@ public final class OpenTable {
 
   LargeValues largeValues() {
     return largeValues;
+  }
+
+  PlainColumns plainColumns() {
+    return plainColumns;
+  }
+
+  /** Whether a fetch by address is likely to read a column straight from the files. */
+  public boolean isPlain(String column) {
+    return plainColumns.isPlain(column);
   }
 
   public TableStatistics statistics() {

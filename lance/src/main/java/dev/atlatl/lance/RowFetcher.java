@@ -7,14 +7,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Fetches columns by row id, for one thread. It cuts a fetch before known {@link LargeValues}.
- * Since not all are known, it also follows the sizes that it sees, and gives up a read that grows
- * far too large.
+ * Fetches columns by row id, for one thread: {@link PlainColumns} from the files, and the others
+ * through Lance. It cuts a fetch before known {@link LargeValues}. Since not all are known, it also
+ * follows the sizes that it sees, and gives up a read that grows far too large.
  */
 public final class RowFetcher {
   private static final int FIRST_ROWS = 16;
   private static final int STEP_ROWS = 64;
   private static final int OVERRUN = 4;
+
+  /** Spares most batches that were sized by the mean a second try. */
+  private static final double SLACK = 1.25;
+
+  /** A larger buffer would be fresh memory each time, not from the allocator's pool. */
+  private static final long STEP_BYTES = 2 << 20;
 
   private final OpenTable table;
   private final String key;
@@ -70,13 +76,8 @@ public final class RowFetcher {
         }
       }
     }
-    int fitting = fitting(ids);
-    if (fitting < ids.length) {
-      rowsAtOnce = fitting;
-      return Optional.empty();
-    }
     try {
-      if (!readInto(rows, distinct)) {
+      if (!readInto(rows, ids, distinct)) {
         rows.close();
         return Optional.empty();
       }
@@ -90,48 +91,107 @@ public final class RowFetcher {
       return Optional.of(rows);
     } catch (RuntimeException e) {
       rows.close();
-      throw e;
+      throw table.readFailure(e);
     }
   }
 
-  /** How many of the first ids fit a batch, by the large values that are known before a read. */
-  private int fitting(long[] ids) {
-    return byAddress
-        ? (int) table.largeValues().at(ids, columns).end(0, ids.length, limits.bytes())
-        : ids.length;
+  private boolean readInto(FetchedRows rows, long[] ids, long[] distinct) {
+    List<PlainValues> plain = new ArrayList<>();
+    List<String> others = new ArrayList<>();
+    for (String column : columns) {
+      (byAddress ? table.plainColumns().at(distinct, column) : Optional.<PlainValues>empty())
+          .ifPresentOrElse(plain::add, () -> others.add(column));
+    }
+    int fitting = byAddress ? fitting(ids, plain, others) : ids.length;
+    if (fitting < ids.length) {
+      rowsAtOnce = fitting;
+      return false;
+    }
+    if (others.equals(List.of(key)) && !mayBeDeleted(distinct)) {
+      double rowBytes =
+          (double) Arrays.stream(distinct).map(id -> bytes(plain, id)).sum() / distinct.length;
+      for (long[] step :
+          steps(distinct, new BatchLimits(limits.rows(), STEP_BYTES).rowsOf(rowBytes))) {
+        add(rows, new Batch(step.length), step, plain);
+      }
+      return true;
+    }
+    return readThroughLance(rows, distinct, others, plain);
   }
 
-  private boolean readInto(FetchedRows rows, long[] ids) {
-    for (Read read : reads(ids)) {
+  /** How many of the first ids fit a batch, by the sizes that are known before a read. */
+  private int fitting(long[] ids, List<PlainValues> plain, List<String> others) {
+    int end = (int) table.largeValues().at(ids, others).end(0, ids.length, limits.bytes());
+    long bytes = 0;
+    for (int i = 0; i < end; i++) {
+      bytes += bytes(plain, ids[i]);
+      if (i > 0 && bytes > SLACK * limits.bytes()) {
+        return i;
+      }
+    }
+    return end;
+  }
+
+  private static long bytes(List<PlainValues> plain, long id) {
+    long bytes = 0;
+    for (PlainValues values : plain) {
+      bytes += values.bytes(id);
+    }
+    return bytes;
+  }
+
+  /** Only Lance can tell. */
+  private boolean mayBeDeleted(long[] ids) {
+    return key.equals(RowAddress.ID_COLUMN)
+        && Arrays.stream(ids)
+            .anyMatch(id -> table.fragment(RowAddress.fragment(id)).getDeletionFile() != null);
+  }
+
+  private boolean readThroughLance(
+      FetchedRows rows, long[] ids, List<String> others, List<PlainValues> plain) {
+    long total = 0;
+    for (Read read : reads(ids, others)) {
       try (read) {
         for (Batch batch = read.next(); batch != null; batch = read.next()) {
           long bytes = read.fullBytes(batch);
-          if (ids.length > 1 && (rows.bytes() + bytes) / OVERRUN > limits.bytes()) {
+          total += bytes;
+          if (ids.length > 1 && total / OVERRUN > limits.bytes()) {
             rowsAtOnce = Math.min(ids.length / 2, limits.rowsOf((double) bytes / batch.rows()));
             batch.close();
             return false;
           }
           read.loadBlobs(batch);
-          rows.add(batch, batch.longs(key));
+          add(rows, batch, batch.longs(key), plain);
         }
       }
     }
     return true;
   }
 
-  private List<Read> reads(long[] ids) {
+  private static void add(FetchedRows rows, Batch batch, long[] ids, List<PlainValues> plain) {
+    rows.add(batch, ids);
+    plain.forEach(values -> batch.add(values.read(ids)));
+  }
+
+  private List<Read> reads(long[] ids, List<String> wanted) {
     if (table.scansByAddress()) {
-      return List.of(Read.byAddress(table, columns, ids, STEP_ROWS));
+      return List.of(Read.byAddress(table, wanted, ids, STEP_ROWS));
     }
-    List<Read> reads = new ArrayList<>();
-    for (int from = 0; from < ids.length; from += STEP_ROWS) {
-      long[] step = Arrays.copyOfRange(ids, from, Math.min(ids.length, from + STEP_ROWS));
-      reads.add(
-          key.equals(RowAddress.ID_COLUMN)
-              ? Read.byId(table, columns, step)
-              : Read.byPosition(table, columns, table.positions().of(step)));
+    return steps(ids, STEP_ROWS).stream()
+        .map(
+            step ->
+                key.equals(RowAddress.ID_COLUMN)
+                    ? Read.byId(table, wanted, step)
+                    : Read.byPosition(table, wanted, table.positions().of(step)))
+        .toList();
+  }
+
+  private static List<long[]> steps(long[] ids, int rows) {
+    List<long[]> steps = new ArrayList<>();
+    for (int from = 0; from < ids.length; from += rows) {
+      steps.add(Arrays.copyOfRange(ids, from, Math.min(ids.length, from + rows)));
     }
-    return reads;
+    return steps;
   }
 
   private AtlatlException unknown(long id) {

@@ -2,6 +2,7 @@ package dev.atlatl.lance;
 
 import dev.atlatl.AtlatlException;
 import dev.atlatl.storage.Locations;
+import dev.atlatl.storage.Storage;
 import dev.atlatl.storage.StorageOptions;
 import java.io.Serializable;
 import java.util.Map;
@@ -97,6 +98,10 @@ public record TableLocation(String uri, StorageOptions storage) implements Seria
               .formatted(uri, e.getMessage()),
           e);
     }
+  }
+
+  Storage openStorage() {
+    return Storage.open(uri, storage);
   }
 
   Map<String, String> lanceOptions() {

@@ -2,6 +2,7 @@ package dev.atlatl.spark.fetch;
 
 import static dev.atlatl.spark.catalyst.Catalyst.list;
 
+import dev.atlatl.lance.TableVersion;
 import dev.atlatl.spark.source.RowColumns;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
@@ -38,16 +39,18 @@ final class CostModel {
   private record Store(double scanByte, double fetchByte, double fetchRow) {}
 
   private static final Store DISK = new Store(1.0, 1.1, 11_000);
+
+  /** Its bytes are cheaper too, but no plan should change only to read them in another way. */
+  private static final Store PLAIN_ON_DISK = new Store(1.0, 1.0, 3_000);
+
   private static final Store OBJECTS = new Store(1.8, 2.0, 700_000);
 
   private final ScanSite site;
   private final RowEstimates rows;
-  private final Store store;
 
   CostModel(ScanSite site) {
     this.site = site;
     this.rows = new RowEstimates(site);
-    this.store = site.scan().version().location().isRemote() ? OBJECTS : DISK;
   }
 
   /** Whether a node copies whole rows to other tasks or into buffers. */
@@ -84,13 +87,19 @@ final class CostModel {
   /** The level with the largest expected gain, if any has one. */
   OptionalInt bestLevel(ColumnPath path) {
     double bytes = site.statistics().valueBytes(path.column().name());
+    if (bytes < LIGHT_BYTES) {
+      return OptionalInt.empty();
+    }
+    Store store = store(path);
     OptionalInt best = OptionalInt.empty();
     double bestGain = 0;
-    for (int level : levels(path).filter(at -> bytes >= LIGHT_BYTES && !endsEarly(at)).toArray()) {
+    for (int level : levels(path).filter(at -> !endsEarly(at)).toArray()) {
       int look = path.lastLook(level);
       double carry =
           (look == 0 ? rows.at(0) * store.scanByte : 0)
-              + IntStream.rangeClosed(look + 1, level).mapToDouble(at -> carryByte(path, at)).sum();
+              + IntStream.rangeClosed(look + 1, level)
+                  .mapToDouble(at -> carryByte(store, path, at))
+                  .sum();
       double fetch = QUERY + fetchedRows(level) * (store.fetchRow + bytes * store.fetchByte);
       double gain = carry * bytes - MARGIN * fetch;
       if (gain > bestGain) {
@@ -99,6 +108,14 @@ final class CostModel {
       }
     }
     return best;
+  }
+
+  private Store store(ColumnPath path) {
+    TableVersion version = site.scan().version();
+    if (version.location().isRemote()) {
+      return OBJECTS;
+    }
+    return version.open().isPlain(path.column().name()) ? PLAIN_ON_DISK : DISK;
   }
 
   private static IntStream levels(ColumnPath path) {
@@ -123,7 +140,7 @@ final class CostModel {
   }
 
   /** The cost of one more byte in each row that enters a node. */
-  private double carryByte(ColumnPath path, int level) {
+  private double carryByte(Store store, ColumnPath path, int level) {
     LogicalPlan node = site.node(level);
     double input = rows.at(level - 1);
     if (node instanceof Sort sort) {

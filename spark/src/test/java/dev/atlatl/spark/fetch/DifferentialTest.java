@@ -69,12 +69,13 @@ class DifferentialTest {
     return uri;
   }
 
+  /** Lance lays a page out by its longest value, so only some fragments have long ones. */
   private static Dataset<Row> rows(SparkSession spark, int from, int to, String mark) {
-    return pages(spark, from, to, 40)
+    return pages(spark, from, to, 700)
         .withColumn(
             "html",
             expr(
-                "case id % 8 when 0 then null when 1 then '' else concat(substr(html, 1, int(id % 40) + 4), '"
+                "case id % 8 when 0 then null when 1 then '' else concat(substr(html, 1, int(id % 40 + 4 + if(id < 140, id % 3 * 300, 0))), '"
                     + mark
                     + "') end"))
         .withColumn("vector", expr("if(id % 6 = 0, null, array(float(id), null))"));
