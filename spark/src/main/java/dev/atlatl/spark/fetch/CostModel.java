@@ -41,7 +41,7 @@ final class CostModel {
   private static final Store DISK = new Store(1.0, 1.1, 11_000);
 
   /** Its bytes are cheaper too, but no plan should change only to read them in another way. */
-  private static final Store PLAIN_ON_DISK = new Store(1.0, 1.0, 3_000);
+  private static final Store PLAIN_ON_DISK = new Store(1.0, 1.0, 4_000);
 
   private static final Store OBJECTS = new Store(1.8, 2.0, 700_000);
 

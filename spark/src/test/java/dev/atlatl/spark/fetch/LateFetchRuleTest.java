@@ -110,6 +110,15 @@ class LateFetchRuleTest {
         .containsExactly("none", "none", "none", "none", "none", "999:");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void expectsPlainValuesToBeCheaperToFetch(boolean compress) {
+    String uri = folder + "/middling-" + compress;
+    writer(pages(spark, 0, 8000, 4096)).option("compress", compress).save(uri);
+
+    assertThat(fetched(load(spark, uri).repartition(3))).hasSize(compress ? 0 : 1);
+  }
+
   @Test
   void crossesDropDuplicatesAndLimits() {
     assertThat(fetched(spark.table("large").dropDuplicates("site"))).containsExactly("html");
