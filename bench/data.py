@@ -6,6 +6,7 @@ Usage: python bench/data.py fashion wordnet million
 
 import gzip
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -106,10 +107,34 @@ def million() -> Source:
     return Source("l2", distinct[chosen].astype(np.float32))
 
 
+def webster() -> Source:
+    """Paragraphs of the GCIDE dictionary, from Debian's dict-gcide, embedded by MiniLM."""
+    text = gzip.decompress(Path("/usr/share/dictd/gcide.dict.dz").read_bytes()).decode("latin-1")
+    # Brackets and backslashes hold sources, etymologies and pronunciations.
+    plain = (re.sub(r"\[[^]]*]|\\[^\\]*\\|[{}]", "", part) for part in text.split("\n\n"))
+    paragraphs = sorted({" ".join(part.split()) for part in plain if len(part.split()) >= 5})
+    chosen = np.random.default_rng(1).choice(len(paragraphs), 150_000 + QUERIES, replace=False)
+    return Source("cosine", embed([paragraphs[i] for i in chosen]))
+
+
+def tokens() -> Source:
+    """The token embeddings of Google's multilingual BERT."""
+    from huggingface_hub import hf_hub_download
+    from safetensors import safe_open
+
+    model = hf_hub_download("google-bert/bert-base-multilingual-cased", "model.safetensors")
+    with safe_open(model, "numpy") as weights:
+        vectors = weights.get_tensor("bert.embeddings.word_embeddings.weight")
+    vectors = np.random.default_rng(1).permutation(vectors)
+    return Source("cosine", vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
 SOURCES: dict[str, Callable[[], Source]] = {
     "fashion": fashion,
     "wordnet": wordnet,
     "million": million,
+    "webster": webster,
+    "tokens": tokens,
 }
 
 
