@@ -22,9 +22,6 @@ final class Breadth {
   /** The share of them in the later half of a scan that has had its breadth. */
   private static final double USUAL_LATE_SHARE = 0.2;
 
-  /** A contrast 3.5% under the effort's doubles the breadth. */
-  private static final double CONTRAST_POWER = 20;
-
   /** Far from all rows, every cell looks alike. This keeps such a query from scanning them all. */
   private static final double MAX_GROWTH = 32;
 
@@ -67,22 +64,30 @@ final class Breadth {
 
   /** Looks at the candidates so far. */
   void review(Ranking candidates) {
-    // A row stands in up to two cells.
-    int enough = (int) Math.min(2L * k, Integer.MAX_VALUE);
+    int enough = (int) Math.min((long) Cell.MAX_COPIES * k, Integer.MAX_VALUE);
     float limit = candidates.limitOf(Math.max(LEADERS, enough));
     int best = KERNELS.countAtMost(candidates.scores(), candidates.length(), limit);
     int early =
         KERNELS.countAtMost(candidates.scores(), Kernels.padded(candidates.length() / 2), limit);
     double need = (1.1 - (double) early / best) / (USUAL_LATE_SHARE + 0.1);
     byLateShare = best < enough ? Double.POSITIVE_INFINITY : typical * need * Math.sqrt(need);
-    found = enough < LEADERS ? candidates.narrow(Math.max(enough, 2 * Effort.MEASURED_K)) : limit;
+    // The best rows are usually found in two of their cells.
+    long hits = 2L * Math.max(k, Effort.MEASURED_K);
+    found = hits < Math.max(LEADERS, enough) ? candidates.narrow((int) hits) : limit;
   }
 
   /** By the last review and the last cell. */
   double wanted() {
     return usualContrast == 0 || byLateShare == Double.POSITIVE_INFINITY
         ? byLateShare
-        : byLateShare * Math.min(MAX_GROWTH, Math.pow(usualContrast / contrast(), CONTRAST_POWER));
+        : byLateShare * Math.min(MAX_GROWTH, growthFor(usualContrast / contrast()));
+  }
+
+  /** Its 20th power: a contrast 3.5% under the effort's doubles the breadth. */
+  private static double growthFor(double shortfall) {
+    double squared = shortfall * shortfall;
+    double fifth = squared * squared * shortfall;
+    return (fifth * fifth) * (fifth * fifth);
   }
 
   /**

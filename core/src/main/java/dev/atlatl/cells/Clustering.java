@@ -1,9 +1,9 @@
 package dev.atlatl.cells;
 
-import dev.atlatl.vector.Centroids;
 import dev.atlatl.vector.Groups;
 import dev.atlatl.vector.KMeans;
 import dev.atlatl.vector.Matrix;
+import dev.atlatl.vector.Panels;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -12,31 +12,71 @@ import java.util.stream.IntStream;
 
 /** Splits a shard into regions, and those into cells, in time near linear in its rows. */
 final class Clustering {
-  private static final int CELL_ROWS = 112;
-  private static final int REGION_ROWS = 128 * CELL_ROWS;
+  private static final int CELL_ROWS = 80;
+  private static final int REGION_ROWS = 14_000;
   private static final int MAX_FAN_OUT = 64;
   private static final int SAMPLE_FLOATS = 1 << 23;
-  private static final int ITERATIONS = 7;
   private static final int BATCH_ROWS = 256;
 
+  private record Training(int pointsEach, int iterations) {}
+
+  private static final Training REGIONS = new Training(256, 7);
+
+  /** A rough start is enough, since the {@link CellAssignment} goes on with all rows. */
+  private static final Training CELLS = new Training(24, 4);
+
   private final StoredVectors vectors;
+
   private final SplittableRandom random;
 
   Clustering(StoredVectors vectors, long seed) {
     this.vectors = vectors;
+
     this.random = new SplittableRandom(seed);
   }
 
   /** The cells of each region. No region or cell is empty. */
   List<List<Cell>> regions(int rows) {
+    if (rows == 0) {
+      return List.of();
+    }
     List<int[]> regions = new ArrayList<>();
     split(IntStream.range(0, rows).toArray(), regions);
     List<Matrix> centroids = new ArrayList<>();
     for (int[] region : regions) {
-      int cells = (region.length + CELL_ROWS - 1) / CELL_ROWS;
-      centroids.add(train(region, cells, CELL_ROWS));
+      centroids.add(train(region, (region.length + CELL_ROWS - 1) / CELL_ROWS, CELLS));
     }
-    return new CellAssignment(vectors, rows, centroids).cells(regions);
+    CellMap map = new CellMap(centroids);
+    return withGuests(map, CellAssignment.rowsByCell(vectors, map, regions), rows);
+  }
+
+  private List<List<Cell>> withGuests(CellMap map, int[][] rowsByCell, int rows) {
+    GuestChoice choice = new GuestChoice(vectors, rows, map.centroids);
+    float[] squaredRadii = new float[rowsByCell.length];
+    for (int region = 0; region < map.regions(); region++) {
+      for (int[] cells : map.neighbours(region, GuestChoice.NEIGHBOURS)) {
+        if (rowsByCell[cells[0]].length > 0) {
+          int[] filled = Arrays.stream(cells).filter(cell -> rowsByCell[cell].length > 0).toArray();
+          squaredRadii[cells[0]] = choice.choose(rowsByCell[cells[0]], filled);
+        }
+      }
+    }
+    int[][] seconds = Groups.of(choice.seconds, rowsByCell.length);
+    int[][] thirds = Groups.of(choice.thirds, rowsByCell.length);
+
+    List<List<Cell>> regions = new ArrayList<>();
+    for (int region = 0; region < map.regions(); region++) {
+      List<Cell> cells = new ArrayList<>();
+      for (int cell : map.cellsOf(region)) {
+        if (rowsByCell[cell].length > 0) {
+          int[] members = Cell.members(rowsByCell[cell], seconds[cell], thirds[cell]);
+          cells.add(new Cell(map.centroids[cell], squaredRadii[cell], members));
+        }
+      }
+      regions.add(cells);
+    }
+    regions.removeIf(List::isEmpty);
+    return regions;
   }
 
   private void split(int[] rows, List<int[]> regions) {
@@ -45,12 +85,15 @@ final class Clustering {
       return;
     }
     int parts = Math.min(MAX_FAN_OUT, rows.length / REGION_ROWS);
-    Centroids centroids = new Centroids(train(rows, parts, 256));
+    Matrix centroids = train(rows, parts, REGIONS);
+    // Products of vectors far from the origin would lose their differences to rounding.
+    float[] origin = centroids.mean();
+    Panels panels = Panels.byDistance(centroids.subtract(origin));
+    Points points = new Points(vectors, BATCH_ROWS);
     int[] nearest = new int[rows.length];
     for (int from = 0; from < rows.length; from += BATCH_ROWS) {
-      int to = Math.min(rows.length, from + BATCH_ROWS);
-      System.arraycopy(
-          centroids.nearest(vectors.points(rows, from, to)), 0, nearest, from, to - from);
+      int count = points.read(rows, from, origin);
+      System.arraycopy(panels.nearest(points.batch, count), 0, nearest, from, count);
     }
     for (int[] part : Groups.of(nearest, parts)) {
       Arrays.setAll(part, i -> rows[part[i]]);
@@ -64,10 +107,14 @@ final class Clustering {
     }
   }
 
-  private Matrix train(int[] rows, int centroids, int pointsEach) {
-    int size = Math.max(centroids, Math.min(centroids * pointsEach, SAMPLE_FLOATS / vectors.dim()));
+  private Matrix train(int[] rows, int centroids, Training training) {
+    int size =
+        Math.max(
+            centroids, Math.min(centroids * training.pointsEach(), SAMPLE_FLOATS / vectors.dim()));
     int[] sample = KMeans.sample(rows.length, size, random);
     Arrays.setAll(sample, i -> rows[sample[i]]);
-    return KMeans.train(vectors.points(sample, 0, sample.length), centroids, ITERATIONS, random);
+    Points points = new Points(vectors, sample.length);
+    points.read(sample, 0, new float[vectors.dim()]);
+    return KMeans.train(points.batch, centroids, training.iterations(), random);
   }
 }

@@ -25,12 +25,6 @@ final class Probe implements AutoCloseable {
 
   private static final int USUAL_CELL_SLOTS = 200;
 
-  /** So many cells' codes are asked from memory at once. */
-  private static final int GROUP_CELLS = 16;
-
-  /** In ints. Longer blocks take so long to score that the processor fetches the next in time. */
-  private static final int MAX_PREFETCHED_BLOCK = 12 * LANES;
-
   private final Metric metric;
   private final int k;
   private final Breadth breadth;
@@ -41,8 +35,6 @@ final class Probe implements AutoCloseable {
   private final RegionQueue regions;
   private final CellQueue queue;
   private final Prefetch prefetch = new Prefetch();
-  private final int[] group = new int[GROUP_CELLS];
-  private final float[] groupRanks = new float[GROUP_CELLS];
   private double scanned;
 
   Probe(CellsSearcher index, Request request, Effort effort) {
@@ -106,48 +98,20 @@ final class Probe implements AutoCloseable {
 
   /** Scans up to the wanted breadth, within these bounds. Returns whether the cells sufficed. */
   private boolean scan(double least, double most) {
-    boolean enough = false;
-    while (!enough || scanned < least) {
-      int size = 0;
-      enough = false;
-      for (double planned = scanned; size < GROUP_CELLS && !enough; size++) {
-        group[size] = queue.next();
-        if (group[size] < 0) {
-          scanGroup(size);
-          return false;
-        }
-        Region region = queue.regionAt(group[size]).region();
-        int cell = queue.cellAt(group[size]);
-        groupRanks[size] = queue.rank();
-        breadth.pass(queue.rank(), region.reach(cell));
-        planned += region.blocks(cell) * LANES;
-        enough = planned >= least && (planned >= most || planned >= breadth.wanted());
+    do {
+      int position = queue.next();
+      if (position < 0) {
+        return false;
       }
-      scanGroup(size);
-      // Under a filter, cells count for less than planned.
-      enough &= scanned >= most || scanned >= breadth.wanted();
-    }
+      scanned += scanCell(queue.regionAt(position), queue.cellAt(position), queue.rank());
+    } while (scanned < least || (scanned < most && scanned < breadth.wanted()));
     return true;
-  }
-
-  private void scanGroup(int size) {
-    int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
-    for (int i = 0; i < size; i++) {
-      Region region = queue.regionAt(group[i]).region();
-      int cell = queue.cellAt(group[i]);
-      prefetch.load(
-          region.codes(),
-          region.firstBlock()[cell] * blockLength,
-          blockLength * (blockLength > MAX_PREFETCHED_BLOCK ? 1 : region.blocks(cell)));
-    }
-    for (int i = 0; i < size; i++) {
-      scanned += scanCell(queue.regionAt(group[i]), queue.cellAt(group[i]), groupRanks[i]);
-    }
   }
 
   /** Estimates a cell's rows, and returns what that counts toward the breadth. */
   private double scanCell(OpenRegion open, int cell, float rank) {
     Region region = open.region();
+    breadth.pass(rank, region.reach(cell));
     float centroidScore = rank + region.reach(cell);
     int first = region.firstBlock()[cell];
     int blocks = region.blocks(cell);
@@ -180,7 +144,11 @@ final class Probe implements AutoCloseable {
   }
 
   private int estimate(OpenRegion open, QueryCode code, int first, int blocks) {
+    // The kernel has too much to do between its loads for many of them to overlap.
+    int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
+    prefetch.load(open.region().codes(), first * blockLength, blocks * blockLength);
     int position = work.candidates.extend(blocks * LANES);
+
     KERNELS.estimate(
         open.region().codes(), first, blocks, code, work.candidates.scores(), position);
     work.candidateOrigins.set(position, open.number(), first, blocks);

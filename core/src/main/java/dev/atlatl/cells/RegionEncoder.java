@@ -79,7 +79,7 @@ final class RegionEncoder {
     float[] shiftedCentre = Matrix.of(List.of(centre), centre.length).subtract(origin).row(0);
     int[] firstBlock = new int[cells.size() + 1];
     for (int cell = 0; cell < cells.size(); cell++) {
-      firstBlock[cell + 1] = firstBlock[cell] + SignCodes.blocksFor(cells.get(cell).size());
+      firstBlock[cell + 1] = firstBlock[cell] + SignCodes.blocksFor(cells.get(cell).rows().length);
     }
     SignCodes codes = new SignCodes(firstBlock[cells.size()], rotation.dim());
     SignCodes centroidCodes = new SignCodes(SignCodes.blocksFor(cells.size()), rotation.dim());
@@ -95,9 +95,10 @@ final class RegionEncoder {
             codes.array(),
             rows,
             shares);
+    Points points = new Points(vectors, BATCH_ROWS);
     for (int cell = 0; cell < cells.size(); cell++) {
       encodeCentroid(cell, region, shiftedCentre, centroidCodes);
-      encodeRows(cell, region, origin, codes);
+      encodeRows(cell, region, origin, codes, points);
     }
     return region;
   }
@@ -138,26 +139,22 @@ final class RegionEncoder {
     codes.set(cell, offset, bias - reach, shiftedCentre);
   }
 
-  private void encodeRows(int index, Region region, float[] origin, SignCodes codes) {
-    Cell cell = cells.get(index);
-    float[] centroid = centroids.row(index);
-    boolean ownOrigin = region.ownOrigin()[index] != 0;
-    int firstSlot = region.firstBlock()[index] * LANES;
-    System.arraycopy(cell.rows(), 0, region.rows(), firstSlot, cell.rows().length);
-    System.arraycopy(
-        cell.guests(), 0, region.rows(), firstSlot + cell.rows().length, cell.guests().length);
+  private void encodeRows(int cell, Region region, float[] origin, SignCodes codes, Points points) {
+    int[] rows = cells.get(cell).rows();
+    int firstSlot = region.firstBlock()[cell] * LANES;
+    System.arraycopy(rows, 0, region.rows(), firstSlot, rows.length);
+    float[] centroid = centroids.row(cell);
+    float[] queryOrigin = byProduct || region.ownOrigin()[cell] != 0 ? zero : centroid;
     float[] vector = new float[vectors.dim()];
     float[] residual = new float[rotation.dim()];
-    for (int from = firstSlot, end = firstSlot + cell.size(); from < end; from += BATCH_ROWS) {
-      Matrix points = vectors.points(region.rows(), from, Math.min(end, from + BATCH_ROWS));
-      for (int slot = from; slot < from + points.rows(); slot++) {
-        points.get(slot - from, vector);
+    for (int from = 0; from < rows.length; from += BATCH_ROWS) {
+      for (int i = 0, count = points.read(rows, from, zero); i < count; i++) {
+        points.batch.get(i, vector);
         rotation.apply(vector, 1, residual, scratch);
-        for (int i = 0; i < residual.length; i++) {
-          residual[i] = residual[i] - origin[i] - centroid[i];
-        }
+        Kernels.ACTIVE.subtract(residual, origin, residual);
+        Kernels.ACTIVE.subtract(residual, centroid, residual);
         float bias = byProduct ? 0 : Kernels.ACTIVE.dot(residual, residual) / 2;
-        codes.set(slot, residual, bias, byProduct || ownOrigin ? zero : centroid);
+        codes.set(firstSlot + from + i, residual, bias, queryOrigin);
       }
     }
   }

@@ -66,17 +66,16 @@ final class RegionQueue {
     int[] places = new int[count];
     int[] numbers = new int[count];
     float[] ranks = new float[count];
-    int found = 0;
-    for (; found < count && work.regions.peek() < Float.POSITIVE_INFINITY; found++) {
-      ranks[found] = work.regions.peek();
+    for (int i = 0; i < count; i++) {
+      ranks[i] = work.regions.peek();
       int position = work.regions.take();
       int place = Arrays.binarySearch(firstRegionOfShard, position);
-      places[found] = place < 0 ? -place - 2 : place;
-      numbers[found] = position - firstRegionOfShard[places[found]];
+      places[i] = place < 0 ? -place - 2 : place;
+      numbers[i] = position - firstRegionOfShard[places[i]];
     }
-    visits.preload(Arrays.copyOf(places, found));
-    open = Arrays.copyOf(open, size + found);
-    for (int i = 0; i < found; i++) {
+    visits.preload(places);
+    open = Arrays.copyOf(open, size + count);
+    for (int i = 0; i < count; i++) {
       Visits.Visit visit = visits.get(places[i]);
       if (!visit.done()) {
         Outline outline = index.outlines[shards[places[i]]];
@@ -90,7 +89,7 @@ final class RegionQueue {
         size++;
       }
     }
-    return found > 0;
+    return true;
   }
 
   private Workspace.Shifted fromShard(int place) {

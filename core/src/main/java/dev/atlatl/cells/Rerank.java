@@ -50,8 +50,8 @@ final class Rerank {
     if (nearest.missing() == 0) {
       candidates.endAt(limit);
     } else {
-      // A row stands in up to two cells.
-      wanted = Math.min(wanted, 3L * nearest.missing());
+
+      wanted = Math.min(wanted, (long) Cell.MAX_COPIES * nearest.missing());
     }
     int count = 0;
     for (; count < wanted && candidates.peek() <= limit; count++) {

@@ -17,7 +17,7 @@ final class SectionFile implements Closeable {
   /** "ATLCELLS" as a little-endian number. */
   static final long MAGIC = 0x534C4C45434C5441L;
 
-  static final int VERSION = 2;
+  static final int VERSION = 3;
   static final int FOOTER_BYTES = Long.BYTES + Integer.BYTES;
 
   private record Section(long start, long length, int checksum) {}

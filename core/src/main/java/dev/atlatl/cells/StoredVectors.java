@@ -2,9 +2,7 @@ package dev.atlatl.cells;
 
 import dev.atlatl.Metric;
 import dev.atlatl.schema.IndexSchema;
-import dev.atlatl.vector.Distance;
 import dev.atlatl.vector.Kernels;
-import dev.atlatl.vector.Matrix;
 import java.util.Arrays;
 
 /** A shard's vectors as they were given, in the order of their rows. */
@@ -62,24 +60,6 @@ record StoredVectors(MappedFile file, long start, Encoding encoding, int dim, Me
       Kernels.ACTIVE.widen(into.bytes, encoding.offset, into.vector);
     }
     return into.vector;
-  }
-
-  /** Some of the rows, scaled for clustering. */
-  Matrix points(int[] rows, int from, int to) {
-    Matrix points = new Matrix(to - from, dim);
-    Buffer buffer = new Buffer(dim);
-    Prefetch prefetch = new Prefetch();
-    for (int start = from; start < to; start += Prefetch.MAX_SPANS) {
-      int end = Math.min(to, start + Prefetch.MAX_SPANS);
-      for (int i = start; i < end; i++) {
-        announce(rows[i], prefetch);
-      }
-      prefetch.load();
-      for (int i = start; i < end; i++) {
-        points.set(i - from, Distance.forClustering(get(rows[i], buffer), metric));
-      }
-    }
-    return points;
   }
 
   void announce(int row, Prefetch prefetch) {

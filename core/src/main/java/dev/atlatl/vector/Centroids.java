@@ -13,7 +13,7 @@ public final class Centroids {
 
   /** For each row, its nearest centroid. It shifts the rows in place. */
   public int[] nearest(Matrix rows) {
-    return panels.nearest(rows.subtract(origin));
+    return panels.nearest(rows.subtract(origin), rows.rows());
   }
 
   /** The length of a row of scores. Its padding is infinite. */

@@ -41,7 +41,8 @@ public final class KMeans {
   }
 
   private static int[] moveToMeans(Matrix centroids, Matrix points) {
-    int[][] members = Groups.of(Panels.byDistance(centroids).nearest(points), centroids.rows());
+    int[][] members =
+        Groups.of(Panels.byDistance(centroids).nearest(points, points.rows()), centroids.rows());
     float[] point = new float[points.dim()];
     float[] mean = new float[points.dim()];
     for (int cluster = 0; cluster < members.length; cluster++) {
@@ -50,9 +51,7 @@ public final class KMeans {
         float weight = 1f / members[cluster].length;
         for (int member : members[cluster]) {
           points.get(member, point);
-          for (int i = 0; i < mean.length; i++) {
-            mean[i] += weight * point[i];
-          }
+          Kernels.ACTIVE.addScaled(mean, weight, point, mean);
         }
         centroids.set(cluster, mean);
       }

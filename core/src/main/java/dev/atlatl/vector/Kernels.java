@@ -19,6 +19,9 @@ public interface Kernels {
 
   float squaredDistance(float[] a, float[] b);
 
+  /** Sets {@code into} to {@code a + factor * b}. It may be one of them. */
+  void addScaled(float[] a, float factor, float[] b, float[] into);
+
   /** Sets each float to its byte plus the offset. */
   void widen(byte[] bytes, int offset, float[] into);
 
@@ -36,6 +39,13 @@ public interface Kernels {
 
   /** One stage of a {@link Rotation}, which says what it computes. */
   void mix(float[] from, int shift, float[] factors, float[] into);
+
+  /**
+   * Sets the units to the values' signs, as ±1. For the low and then the high halves of the words
+   * of {@link SignCodes}, it sums each bit's unit times its power of two. All three runs are
+   * padded.
+   */
+  void signs(float[] values, float[] units, float[] halves);
 
   /** Fills the bit planes of a query from {@code floor(value / step) + 8}, cut to 0..15. */
   void quantize(float[] values, float inverseStep, QueryCode query);
@@ -65,6 +75,10 @@ public interface Kernels {
    * in size.
    */
   void rank(int[] keys, int count, int[] ranks);
+
+  default void subtract(float[] a, float[] b, float[] into) {
+    addScaled(a, -1, b, into);
+  }
 
   static int padded(int length) {
     return (length + LANES - 1) & -LANES;

@@ -63,11 +63,9 @@ public final class Matrix implements Serializable {
   public Matrix subtract(float[] vector) {
     float[] row = new float[dim];
     for (int r = 0; r < rows; r++) {
-      // Through a copy, because the compiler vectorizes only loops that start at index 0.
+
       get(r, row);
-      for (int i = 0; i < dim; i++) {
-        row[i] -= vector[i];
-      }
+      Kernels.ACTIVE.subtract(row, vector, row);
       set(r, row);
     }
     return this;

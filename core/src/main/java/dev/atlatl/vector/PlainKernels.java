@@ -34,6 +34,13 @@ final class PlainKernels implements Kernels {
   }
 
   @Override
+  public void addScaled(float[] a, float factor, float[] b, float[] into) {
+    for (int i = 0; i < into.length; i++) {
+      into[i] = a[i] + factor * b[i];
+    }
+  }
+
+  @Override
   public void widen(byte[] bytes, int offset, float[] into) {
     for (int i = 0; i < bytes.length; i++) {
       into[i] = (float) (bytes[i] + offset);
@@ -112,6 +119,24 @@ final class PlainKernels implements Kernels {
       int to = i + (i & -LANES);
       into[to] = x + y;
       into[to + LANES] = x - y;
+    }
+  }
+
+  @Override
+  public void signs(float[] values, float[] units, float[] halves) {
+    for (int i = 0; i < values.length; i++) {
+      units[i] = values[i] < 0 ? -1 : 1;
+    }
+    int words = values.length / Integer.SIZE;
+    for (int word = 0; word < words; word++) {
+      float low = 0;
+      float high = 0;
+      for (int bit = Short.SIZE - 1; bit >= 0; bit--) {
+        low += low + units[bit * words + word];
+        high += high + units[(Short.SIZE + bit) * words + word];
+      }
+      halves[word] = low;
+      halves[halves.length / 2 + word] = high;
     }
   }
 

@@ -21,6 +21,7 @@ public final class QueryCode {
   final int stride;
   final int[] planes;
   final int[] counters;
+  final byte[] tables;
   final int[] distances = new int[Kernels.LANES];
   float scale;
   float shift;
@@ -33,6 +34,7 @@ public final class QueryCode {
     stride = Kernels.padded(words);
     planes = new int[PLANES * stride];
     counters = new int[(words + PLANES) * Kernels.LANES];
+    tables = new byte[words * 2 * Integer.BYTES * 16];
     shifted = new float[dim + Kernels.LANES];
   }
 

@@ -100,7 +100,7 @@ public final class Ranking {
 
   /** A limit that at least {@code count} of the scores, and not many more, stay within. */
   public float limitOf(int count) {
-    knownLimit = findLimit(count);
+    knownLimit = findLimit(count, 2);
     knownCount = count;
     knownLength = length;
     return knownLimit;
@@ -108,12 +108,17 @@ public final class Ranking {
 
   /** After {@link #limitOf}, the limit for a smaller count. */
   public float narrow(int count) {
-    return knownLimit == Float.MAX_VALUE ? findLimit(count) : bisect(count, knownLimit);
+    return knownLimit == Float.MAX_VALUE ? findLimit(count, 2) : bisect(count, knownLimit);
   }
 
-  private float findLimit(int count) {
+  /** Slower than {@link #limitOf}, and at most an eighth more than {@code count} stay within it. */
+  public float closeLimitOf(int count) {
+    return findLimit(count, length);
+  }
+
+  private float findLimit(int count, long groupsEach) {
     // The count-th smallest of some group minima is such a limit, and far cheaper to find.
-    groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * 2L);
+    groups = (int) Math.min(length, Kernels.padded(Math.min(count, length)) * groupsEach);
     if (groups > minima.length) {
       minima = new float[groups];
     }
@@ -145,7 +150,7 @@ public final class Ranking {
       return end;
     }
     boolean known = knownLength == length && knownCount >= batch;
-    return known ? knownLimit : batch >= length / 2 ? Float.MAX_VALUE : findLimit(batch);
+    return known ? knownLimit : batch >= length / 2 ? Float.MAX_VALUE : findLimit(batch, 2);
   }
 
   private void sortUpTo(float limit) {

@@ -16,16 +16,16 @@ public final class SignCodes {
   /** The estimate of {@code <r, y>} errs by about this, times {@code f |y|}. */
   public static final float DEVIATION = 0.6f;
 
-  private static final int ONE = Float.floatToRawIntBits(1);
-
   private final int words;
   private final float[] signs;
+  private final float[] halves;
   private final int[] codes;
 
   /** Every slot starts as padding, whose estimate is infinite. */
   public SignCodes(int blocks, int dim) {
     words = dim / Integer.SIZE;
-    signs = new float[dim];
+    signs = new float[dim + LANES];
+    halves = new float[2 * Kernels.padded(words)];
     codes = new int[blocks * blockLength(words)];
     for (int block = 0; block < blocks; block++) {
       int biases = block * blockLength(words) + words * LANES;
@@ -46,22 +46,22 @@ public final class SignCodes {
    */
   public void set(int slot, float[] r, float bias, float[] origin) {
     int at = slot / LANES * blockLength(words) + slot % LANES;
+    Kernels.ACTIVE.signs(r, signs, halves);
     for (int word = 0; word < words; word++) {
-      int code = 0;
-      for (int i = r.length - words + word; i >= 0; i -= words) {
-        code = code << 1 | Float.floatToRawIntBits(r[i]) >>> 31;
-      }
-      codes[at + word * LANES] = ~code;
-    }
-    for (int i = 0; i < signs.length; i++) {
-      signs[i] = Float.intBitsToFloat((Float.floatToRawIntBits(r[i]) & Integer.MIN_VALUE) | ONE);
+      codes[at + word * LANES] =
+          bitsOf(halves[word]) | bitsOf(halves[halves.length / 2 + word]) << Short.SIZE;
     }
     float squares = Kernels.ACTIVE.dot(r, r);
-    float magnitudes = Kernels.ACTIVE.dot(signs, r);
-    float alongOrigin = Kernels.ACTIVE.dot(signs, origin);
+    float magnitudes = Kernels.ACTIVE.dot(r, signs);
+    float alongOrigin = Kernels.ACTIVE.dot(origin, signs);
     float factor = HalfVectors.round(magnitudes == 0 ? 0 : squares / magnitudes);
     codes[at + words * LANES] =
         HalfVectors.pack(factor, HalfVectors.round(bias + factor * alongOrigin));
+  }
+
+  /** The 16 bits whose powers of two, taken as negative where a bit is 0, have this sum. */
+  private static int bitsOf(float sum) {
+    return ((int) sum + 0xFFFF) / 2;
   }
 
   public int[] array() {

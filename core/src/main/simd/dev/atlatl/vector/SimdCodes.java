@@ -6,6 +6,7 @@ import static dev.atlatl.vector.Simd.INTS;
 import static dev.atlatl.vector.Simd.WIDTH;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import jdk.incubator.vector.FloatVector;
@@ -21,6 +22,9 @@ final class SimdCodes {
       Runtime.version().feature() >= 19
           && (WIDTH == LANES || System.getProperty("os.arch").equals("aarch64"));
 
+  private static final boolean HAS_LOOKUPS =
+      !HAS_BIT_COUNT && WIDTH == LANES && SimdLookups.isInHardware();
+
   /** Read by reflection, because Java 17 lacks it. As a constant it still compiles to SIMD. */
   private static final VectorOperators.Unary BIT_COUNT =
       HAS_BIT_COUNT ? bitCount() : VectorOperators.NOT;
@@ -31,7 +35,33 @@ final class SimdCodes {
   private SimdCodes() {}
 
   static String name() {
-    return HAS_BIT_COUNT ? "vector popcount" : "carry-save popcount";
+    return HAS_BIT_COUNT
+        ? "vector popcount"
+        : HAS_LOOKUPS ? "table lookups" : "carry-save popcount";
+  }
+
+  static void signs(float[] values, float[] units, float[] halves) {
+    FloatVector ones = FloatVector.broadcast(FLOATS, 1f);
+    for (int i = 0; i < values.length; i += WIDTH) {
+      ones.blend(-1f, FloatVector.fromArray(FLOATS, values, i).compare(LT, 0f)).intoArray(units, i);
+    }
+    int words = values.length / Integer.SIZE;
+    for (int word = 0; word < words; word += WIDTH) {
+      addPowers(units, words, word, halves);
+    }
+  }
+
+  /** In floats, because a cold JVM casts them to ints very slowly. */
+  private static void addPowers(float[] units, int words, int word, float[] halves) {
+    FloatVector low = FloatVector.zero(FLOATS);
+    FloatVector high = low;
+    for (int bit = Short.SIZE - 1; bit >= 0; bit--) {
+      int at = bit * words + word;
+      low = low.add(low).add(FloatVector.fromArray(FLOATS, units, at));
+      high = high.add(high).add(FloatVector.fromArray(FLOATS, units, at + Short.SIZE * words));
+    }
+    low.intoArray(halves, word);
+    high.intoArray(halves, halves.length / 2 + word);
   }
 
   static void quantize(float[] values, float inverseStep, QueryCode query) {
@@ -42,6 +72,9 @@ final class SimdCodes {
       for (int bit = 0; bit < 4; bit++) {
         quantizeEighth(values, inverseStep, query, word, bit);
       }
+    }
+    if (HAS_LOOKUPS) {
+      SimdLookups.fillTables(query);
     }
   }
 
@@ -75,6 +108,8 @@ final class SimdCodes {
       int at = (from + (row >> 4)) * blockLength + (row & (LANES - 1));
       if (HAS_BIT_COUNT) {
         byPopcount(codes, at, query);
+      } else if (HAS_LOOKUPS && query.words <= SimdLookups.MAX_WORDS) {
+        SimdLookups.byLookup(codes, at, query);
       } else {
         byCarrySave(codes, at, query);
         addCounters(query);

@@ -78,6 +78,20 @@ final class SimdKernels implements Kernels {
   }
 
   @Override
+  public void addScaled(float[] a, float factor, float[] b, float[] into) {
+    int i = 0;
+    for (; i <= into.length - WIDTH; i += WIDTH) {
+      FloatVector.fromArray(FLOATS, b, i)
+          .mul(factor)
+          .add(FloatVector.fromArray(FLOATS, a, i))
+          .intoArray(into, i);
+    }
+    for (; i < into.length; i++) {
+      into[i] = a[i] + factor * b[i];
+    }
+  }
+
+  @Override
   public void widen(byte[] bytes, int offset, float[] into) {
     int i = 0;
     for (; i <= bytes.length - BYTES.length(); i += WIDTH) {
@@ -200,6 +214,11 @@ final class SimdKernels implements Kernels {
       x.add(y).intoArray(into, to);
       x.sub(y).intoArray(into, to + LANES);
     }
+  }
+
+  @Override
+  public void signs(float[] values, float[] units, float[] halves) {
+    SimdCodes.signs(values, units, halves);
   }
 
   @Override

@@ -18,6 +18,10 @@ final class SimdSelection {
   private static final int[] LANE_BITS =
       IntStream.range(0, Kernels.LANES).map(lane -> 1 << lane).toArray();
 
+  private static final float[] LANE_NUMBERS = {
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  };
+
   /** Java 17 turns a mask into bits one lane at a time. */
   private static final boolean HAS_MASK_BITS = Runtime.version().feature() >= 18;
 
@@ -36,14 +40,16 @@ final class SimdSelection {
     }
     FloatVector least = even.blend(odd, odd.compare(LT, even));
     float smallest = least.reduceLanes(VectorOperators.MIN);
-    for (int i = 0; i < length; i += WIDTH) {
+    // Without a branch to guess, one call overlaps the next.
+    FloatVector lanes = FloatVector.fromArray(FLOATS, LANE_NUMBERS, 0);
+    FloatVector first = FloatVector.broadcast(FLOATS, (float) length);
+    for (int i = length - WIDTH; i >= 0; i -= WIDTH) {
       VectorMask<Float> found =
           FloatVector.fromArray(FLOATS, values, offset + i).compare(EQ, smallest);
-      if (found.anyTrue()) {
-        return i + found.firstTrue();
-      }
+      first = first.blend(lanes.add((float) i), found);
     }
-    return 0;
+    int position = (int) first.reduceLanes(VectorOperators.MIN);
+    return position < length ? position : 0;
   }
 
   static void keep(float[] values, int offset, int bits) {

@@ -8,6 +8,6 @@ class CellsBackendTest extends BackendContract {
 
   @Override
   protected int newestFormat() {
-    return 2;
+    return 3;
   }
 }

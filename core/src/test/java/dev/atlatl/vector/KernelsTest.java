@@ -33,7 +33,10 @@ class KernelsTest {
   void theTestsRunOnSimd() {
     assertThat(SIMD.name())
         .startsWith("SIMD")
-        .endsWith(Runtime.version().feature() < 19 ? "carry-save popcount" : "vector popcount");
+        .containsPattern(
+            Runtime.version().feature() < 19
+                ? "(carry-save popcount|table lookups)$"
+                : "vector popcount$");
   }
 
   @Property(seed = "1", tries = 100)
@@ -43,6 +46,10 @@ class KernelsTest {
     float[] b = normal(dim, random);
     assertThat(SIMD.dot(a, b)).isCloseTo(PLAIN.dot(a, b), within(1e-3f));
     assertThat(SIMD.squaredDistance(a, b)).isCloseTo(PLAIN.squaredDistance(a, b), within(1e-3f));
+    float[] sum = new float[dim];
+    PLAIN.addScaled(a, 0.3f, b, sum);
+    SIMD.addScaled(a, 0.3f, b, a);
+    assertThat(a).containsExactly(sum);
   }
 
   @Property(seed = "2", tries = 100)
@@ -119,6 +126,24 @@ class KernelsTest {
     assertThat(estimates[0])
         .containsExactly(estimates[1], within(2e-3f))
         .endsWith(Float.POSITIVE_INFINITY);
+  }
+
+  @Property(seed = "9", tries = 60)
+  void signs(@ForAll @IntRange(min = 1, max = 100) int words, @ForAll long seed) {
+    float[] values = normal(32 * words, new Random(seed));
+    int stride = Kernels.padded(words);
+    for (Kernels kernels : new Kernels[] {SIMD, PLAIN}) {
+      float[] units = new float[values.length + LANES];
+      float[] halves = new float[2 * stride];
+      kernels.signs(values, units, halves);
+      for (int i = 0; i < values.length; i++) {
+        int bit = i / words;
+        int half = ((int) halves[bit / 16 * stride + i % words] + 0xFFFF) / 2;
+        assertThat(2f * (half >> (bit % 16) & 1) - 1)
+            .isEqualTo(units[i])
+            .isEqualTo(Math.signum(values[i]));
+      }
+    }
   }
 
   @Property(seed = "7", tries = 100)
