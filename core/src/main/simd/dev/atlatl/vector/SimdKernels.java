@@ -10,12 +10,23 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The kernels on the Vector API. Those on bits and on selection have classes of their own. */
 final class SimdKernels implements Kernels {
   private static final VectorSpecies<Byte> BYTES =
       WIDTH > 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+
+  /**
+   * Exact distances add their lanes in a fixed order. That of {@code reduceLanes} changes when the
+   * JVM compiles it, and equal vectors would no longer tie.
+   */
+  private static final VectorShuffle<Float> SWAP_EIGHTS =
+      VectorShuffle.fromOp(FLOATS, lane -> (lane ^ 8) % WIDTH);
+
+  private static final VectorShuffle<Float> SWAP_FOURS =
+      VectorShuffle.fromOp(FLOATS, lane -> (lane ^ 4) % WIDTH);
 
   static Kernels ifFaster() {
     return Simd.isCompiled()
@@ -43,7 +54,10 @@ final class SimdKernels implements Kernels {
       even = FloatVector.fromArray(FLOATS, a, i).fma(FloatVector.fromArray(FLOATS, b, i), even);
       i += WIDTH;
     }
-    float sum = even.add(odd).reduceLanes(ADD);
+    even = even.add(odd);
+    even = WIDTH > 8 ? even.add(even.rearrange(SWAP_EIGHTS)) : even;
+    even = WIDTH > 4 ? even.add(even.rearrange(SWAP_FOURS)) : even;
+    float sum = (even.lane(0) + even.lane(1)) + (even.lane(2) + even.lane(3));
     for (; i < a.length; i++) {
       sum += a[i] * b[i];
     }
@@ -70,7 +84,10 @@ final class SimdKernels implements Kernels {
       even = first.fma(first, even);
       i += WIDTH;
     }
-    float sum = even.add(odd).reduceLanes(ADD);
+    even = even.add(odd);
+    even = WIDTH > 8 ? even.add(even.rearrange(SWAP_EIGHTS)) : even;
+    even = WIDTH > 4 ? even.add(even.rearrange(SWAP_FOURS)) : even;
+    float sum = (even.lane(0) + even.lane(1)) + (even.lane(2) + even.lane(3));
     for (; i < a.length; i++) {
       sum += (a[i] - b[i]) * (a[i] - b[i]);
     }

@@ -52,6 +52,16 @@ class KernelsTest {
     assertThat(a).containsExactly(sum);
   }
 
+  @Example
+  void lanesAddInOneOrderBeforeAndAfterCompiling() {
+    float[] ones = new float[LANES];
+    Arrays.fill(ones, 1);
+    // These add up to 0, 1 or 2, depending on the order.
+    float[] values = Arrays.copyOf(new float[] {1e8f, 1, -1e8f, 1}, LANES);
+    assertThat(IntStream.range(0, 200_000).mapToObj(call -> SIMD.dot(values, ones)).distinct())
+        .containsExactly(0f);
+  }
+
   @Property(seed = "2", tries = 100)
   void widening(@ForAll @IntRange(min = 1, max = 100) int dim, @ForAll long seed) {
     byte[] bytes = new byte[dim];
