@@ -19,6 +19,11 @@ public final class Extensions {
     return is(field, "lance.json");
   }
 
+  /** Lance 7 converts JSON only at the top level, and cannot read what it writes below. */
+  static boolean nestsJson(Field field) {
+    return field.getChildren().stream().anyMatch(part -> isJson(part) || nestsJson(part));
+  }
+
   static boolean is(Field field, String name) {
     return name.equals(field.getMetadata().get(ExtensionType.EXTENSION_METADATA_KEY_NAME));
   }

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -84,7 +85,7 @@ public final class OpenTable {
    */
   private Schema readSchema() {
     List<Field> fields = new ArrayList<>(dataset.getSchema().getFields());
-    List<String> names = fields.stream().map(Field::getName).filter(OpenTable::isReadable).toList();
+    List<String> names = fields.stream().filter(OpenTable::isReadable).map(Field::getName).toList();
     ScanOptions options = new ScanOptions.Builder().columns(names).withRowAddress(true).build();
     try (LanceScanner scanner = dataset.newScan(options);
         ArrowReader reader = scanner.scanBatches()) {
@@ -152,20 +153,28 @@ public final class OpenTable {
     return statistics;
   }
 
-  /** Lance cannot parse a name with a backtick, and some of its calls abort the JVM on one. */
-  static boolean isReadable(String column) {
-    return column
-        .chars()
-        .noneMatch(letter -> letter == '`' || Character.isSurrogate((char) letter));
+  static boolean isReadable(Field column) {
+    return obstacleIn(column).isEmpty();
+  }
+
+  /** Some of Lance's calls abort the JVM on such a column. */
+  private static Optional<String> obstacleIn(Field column) {
+    if (column.getName().chars().anyMatch(c -> c == '`' || Character.isSurrogate((char) c))) {
+      return Optional.of("by name, since it has a backtick or an emoji. Rename it");
+    }
+    return Extensions.nestsJson(column)
+        ? Optional.of("with JSON nested in it. Write that JSON as a string")
+        : Optional.empty();
   }
 
   Field field(String column) {
-    if (!isReadable(column)) {
+    Field field = schema.findField(column);
+    Optional<String> obstacle = obstacleIn(field);
+    if (obstacle.isPresent()) {
       throw new AtlatlException(
-          "Lance cannot read the column %s by name, since it has a backtick or an emoji. Rename it or leave it out."
-              .formatted(column));
+          "Lance cannot read the column %s %s or leave it out.".formatted(column, obstacle.get()));
     }
-    return schema.findField(column);
+    return field;
   }
 
   /** Whether a row is stored at an address, even if it is deleted. */

@@ -107,7 +107,7 @@ public final class TableStatistics {
     int sampleRows = (int) Math.max(1, Math.min(SIZE_SAMPLE_ROWS, fitting));
     Map<String, Double> sampled = new HashMap<>();
     for (Field field : table.schema().getFields()) {
-      if (fixedBytes(field).isEmpty() && OpenTable.isReadable(field.getName())) {
+      if (fixedBytes(field).isEmpty() && OpenTable.isReadable(field)) {
         ToDoubleFunction<FieldVector> bytes =
             Blobs.isBlob(field) ? vector -> new Blobs(vector).bytes() : Batch::bytes;
         double average =

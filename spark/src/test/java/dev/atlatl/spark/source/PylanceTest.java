@@ -51,6 +51,9 @@ class PylanceTest {
             'wide': (Decimal('1.50'), pa.decimal256(50, 2)), 'doc': ('{"a":1}', pa.json_())})
         docs = pa.table({'id': range(40), 'doc': pa.array([f'[{i}]' for i in range(40)], pa.json_())})
         lance.write_dataset(docs, f'{folder}/docs', enable_stable_row_ids=True, max_rows_per_file=30).delete('id = 4')
+        nested = pa.StructArray.from_arrays([docs['doc'].chunk(0)], ['doc'])
+        lance.write_dataset(pa.table({'id': range(40), 'text': ['t'] * 40, 'nested': nested}),
+                            f'{folder}/nested', enable_stable_row_ids=True)
         table('zoned', {'at': (0, pa.timestamp('us', 'Asia/Tokyo'))})
         table('legacy', {'text': ('old', pa.string())}, data_storage_version='legacy')
         table('backtick', {'a`b': ('x', pa.string())})
@@ -132,6 +135,15 @@ class PylanceTest {
   void survivesANameThatLanceCannotParse() {
     assertThat(table("backtick").select("id").count()).isEqualTo(2);
     assertThatThrownBy(() -> table("backtick").collectAsList()).hasMessageContaining("backtick");
+  }
+
+  @Test
+  void survivesNestedJsonThatLanceCannotRead() {
+    assertThat(text(table("nested").select("id", "text").orderBy("id")))
+        .hasSize(40)
+        .startsWith("{0, t}");
+    assertThatThrownBy(() -> table("nested").orderBy("id").collectAsList())
+        .hasMessageContaining("column nested with JSON nested in it");
   }
 
   @ParameterizedTest
