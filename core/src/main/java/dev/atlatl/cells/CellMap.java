@@ -56,23 +56,28 @@ final class CellMap {
     float[] scores = new float[own.rows() * panels.width()];
     Kernels.ACTIVE.score(own.subtract(regionMeans[region]), 0, own.rows(), panels, scores);
     for (int i = 0; i < neighbours.length; i++) {
-      ranking.clear();
-      ranking.extend(panels.width());
-      System.arraycopy(scores, i * panels.width(), ranking.scores(), 0, panels.width());
-      neighbours[i] = nearestTo(i, around, count);
+      int from = i * panels.width();
+      float[] row = Arrays.copyOfRange(scores, from, from + panels.width());
+      row[i] = Float.POSITIVE_INFINITY;
+      int[] places = lowest(row, count - 1);
+      neighbours[i] = new int[1 + places.length];
+      neighbours[i][0] = around[i];
+      for (int j = 0; j < places.length; j++) {
+        neighbours[i][1 + j] = around[places[j]];
+      }
     }
     return neighbours;
   }
 
-  private int[] nearestTo(int place, int[] around, int count) {
-    ranking.scores()[place] = Float.POSITIVE_INFINITY;
-    int found = ranking.takeAtMost(ranking.closeLimitOf(count * 8 / 9), 0);
-    int[] cells = new int[Math.min(count, found + 1)];
-    cells[0] = around[place];
-    for (int i = 1; i < cells.length; i++) {
-      cells[i] = around[ranking.taken()[i - 1]];
-    }
-    return cells;
+  /** The places of nearly this many of the lowest scores, in no order. */
+  private int[] lowest(float[] scores, int most) {
+    ranking.clear();
+    ranking.extend(scores.length);
+    System.arraycopy(scores, 0, ranking.scores(), 0, scores.length);
+    int found = ranking.takeAtMost(ranking.closeLimitOf(most * 8 / 9), 0);
+    return found <= most
+        ? Arrays.copyOf(ranking.taken(), found)
+        : Arrays.copyOf(Order.ascending(scores), most);
   }
 
   /** The region's own cells come first. */

@@ -26,12 +26,10 @@ final class Clustering {
   private static final Training CELLS = new Training(24, 4);
 
   private final StoredVectors vectors;
-
   private final SplittableRandom random;
 
   Clustering(StoredVectors vectors, long seed) {
     this.vectors = vectors;
-
     this.random = new SplittableRandom(seed);
   }
 

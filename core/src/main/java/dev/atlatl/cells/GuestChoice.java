@@ -21,6 +21,9 @@ final class GuestChoice {
   private static final int BATCH_ROWS = 64;
   private static final float LAMBDA = 1.5f;
 
+  /** A larger cell holds mostly equal rows, which would all crowd into one other. */
+  private static final int MAX_CELL_ROWS = 2048;
+
   /** A guest with a larger loss is not worth its scan. */
   private static final float MAX_SECOND_LOSS = 2.55f;
 
@@ -71,8 +74,10 @@ final class GuestChoice {
         squares[i] = KERNELS.dot(own, own);
         squaredRadius += squares[i] / rows.length;
       }
-      int[] batch = Arrays.copyOfRange(rows, from, from + count);
-      chooseThirds(batch, chooseSeconds(batch, cells), cells);
+      if (rows.length <= MAX_CELL_ROWS) {
+        int[] batch = Arrays.copyOfRange(rows, from, from + count);
+        chooseThirds(batch, chooseSeconds(batch, cells), cells);
+      }
     }
     return squaredRadius;
   }

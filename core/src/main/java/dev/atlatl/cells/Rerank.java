@@ -50,7 +50,6 @@ final class Rerank {
     if (nearest.missing() == 0) {
       candidates.endAt(limit);
     } else {
-
       wanted = Math.min(wanted, (long) Cell.MAX_COPIES * nearest.missing());
     }
     int count = 0;

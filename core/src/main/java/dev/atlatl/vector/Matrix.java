@@ -63,7 +63,6 @@ public final class Matrix implements Serializable {
   public Matrix subtract(float[] vector) {
     float[] row = new float[dim];
     for (int r = 0; r < rows; r++) {
-
       get(r, row);
       Kernels.ACTIVE.subtract(row, vector, row);
       set(r, row);

@@ -111,7 +111,9 @@ public final class Ranking {
     return knownLimit == Float.MAX_VALUE ? findLimit(count, 2) : bisect(count, knownLimit);
   }
 
-  /** Slower than {@link #limitOf}, and at most an eighth more than {@code count} stay within it. */
+  /**
+   * Slower than {@link #limitOf}, and at most an eighth over the count, but for ties and outliers.
+   */
   public float closeLimitOf(int count) {
     return findLimit(count, length);
   }
@@ -189,7 +191,6 @@ public final class Ranking {
   /** An int that orders as the score does. */
   static int orderedBits(float score) {
     int bits = Float.floatToRawIntBits(score);
-
     return bits ^ (bits >> 31 >>> 1);
   }
 }
