@@ -117,11 +117,8 @@ final class Build {
             source);
     if (options.verifyRouting) {
       try (ShardFiles files = new ShardFiles(store, unmeasured)) {
-        Witness.check(
-            written.witnesses(),
-            Router.load(unmeasured.routing(), files::read, schema, plan.shards()),
-            byKeys == null,
-            checked.reader()::name);
+        Router stored = Router.load(unmeasured.routing(), files::read, schema, plan.shards());
+        written.witnesses().forEach(witness -> witness.check(stored, checked.reader()::name));
       }
     }
     Manifest manifest =

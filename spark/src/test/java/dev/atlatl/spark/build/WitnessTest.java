@@ -12,7 +12,6 @@ import dev.atlatl.schema.ColumnType;
 import dev.atlatl.schema.IndexSchema;
 import dev.atlatl.vector.Matrix;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class WitnessTest {
@@ -26,34 +25,29 @@ class WitnessTest {
           List.of());
 
   @Test
-  void onlyAFewVectorsMayFallOnTheOtherSideOfABorder() {
-    Matrix centroids = Matrix.of(List.of(new float[] {0}, new float[] {2}), 1);
+  void onlyAVectorOnTheBorderMayFallOnTheOtherSide() {
+    Matrix centroids = Matrix.of(List.of(new float[] {0}, new float[] {2}, new float[] {4}), 1);
     Router router =
-        new RoutingPlan(Router.CLUSTER, null, centroids, List.of(0.0, 1.0, 2.0), 2).router(SCHEMA);
+        new RoutingPlan(Router.CLUSTER, null, centroids, List.of(0.0, 1.0, 2.0, 3.0), 3)
+            .router(SCHEMA);
 
-    assertThatCode(() -> check(router, true, 3)).doesNotThrowAnyException();
-    assertThatThrownBy(() -> check(router, true, 4))
+    assertThatCode(() -> check(router, 0.999999f, 1)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> check(router, 0.999f, 1))
         .isInstanceOf(ShardAssignmentException.class)
-        .hasMessageStartingWith("Row 0 was written to shard 1, but readers would look in shard 0");
+        .hasMessageStartingWith("Row 7 was written to shard 1, but readers would look in shard 0");
+    assertThatThrownBy(() -> check(router, 1, 2)).isInstanceOf(ShardAssignmentException.class);
   }
 
   @Test
   void keysHaveNoBorder() {
     Router router = new RoutingPlan(Router.EXPLICIT, "s", null, List.of(), 2).router(SCHEMA);
 
-    assertThatCode(() -> check(router, false, 0)).doesNotThrowAnyException();
-    assertThatThrownBy(() -> check(router, false, 1)).isInstanceOf(ShardAssignmentException.class);
+    assertThatCode(() -> check(router, 1, 0)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> check(router, 1, 1)).isInstanceOf(ShardAssignmentException.class);
   }
 
-  /** The router sends every row to shard 0, and the strays were written to shard 1. */
-  private static void check(Router router, boolean byVector, int strays) {
-    List<Witness> witnesses =
-        LongStream.range(0, Witness.PER_BUILD)
-            .mapToObj(
-                id ->
-                    new Witness(
-                        id < strays ? 1 : 0, new RowReader.Keyed(id, new float[] {1}, List.of(0))))
-            .toList();
-    Witness.check(witnesses, router, byVector, id -> "Row " + id);
+  private static void check(Router router, float value, int writtenTo) {
+    new Witness(writtenTo, new RowReader.Keyed(7L, new float[] {value}, List.of(0)))
+        .check(router, id -> "Row " + id);
   }
 }
