@@ -70,7 +70,6 @@ final class CellAssignment {
     if (rows.length == 0) {
       return;
     }
-    // Products of vectors far from the origin would lose their differences to rounding.
     float[] origin = map.centroids[cells[0]];
     panels.select(map.centroids, cells, origin);
     for (int from = 0; from < rows.length; from += BATCH_ROWS) {

@@ -84,7 +84,6 @@ final class Clustering {
     }
     int parts = Math.min(MAX_FAN_OUT, rows.length / REGION_ROWS);
     Matrix centroids = train(rows, parts, REGIONS);
-    // Products of vectors far from the origin would lose their differences to rounding.
     float[] origin = centroids.mean();
     Panels panels = Panels.byDistance(centroids.subtract(origin));
     Points points = new Points(vectors, BATCH_ROWS);

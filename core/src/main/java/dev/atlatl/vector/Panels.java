@@ -21,7 +21,10 @@ public final class Panels {
     this.dim = dim;
   }
 
-  /** Scores {@code (|x - c|² - |x|²) / 2}. */
+  /**
+   * Scores {@code (|x - c|² - |x|²) / 2}. Move the origin among the vectors first: far from it,
+   * products lose their differences to rounding.
+   */
   public static Panels byDistance(Matrix vectors) {
     return of(vectors, true);
   }
