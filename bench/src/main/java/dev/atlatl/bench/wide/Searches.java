@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  * and their recall.
  */
 public final class Searches {
-  private static final int RECALL_QUERIES = 50;
+  private static final int RECALL_QUERIES = 300;
   private static final int OPENINGS = 3;
   private static final int TURNS = 6;
   private static final long TURN_NANOS = 300_000_000;
