@@ -5,6 +5,7 @@ import dev.atlatl.vector.QueryCode;
 import dev.atlatl.vector.Ranking;
 import dev.atlatl.vector.SignCodes;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of a snapshot, nearest first. It estimates the cells of the nearest regions from their
@@ -29,8 +30,6 @@ final class CellQueue {
   /** Every cell whose estimate is at most this is measured. */
   private float measuredTo = Float.MAX_VALUE;
 
-  private float rank;
-
   /** About this many cells will be taken. */
   CellQueue(RegionQueue regions, Workspace work, boolean byProduct, int expected) {
     this.regions = regions;
@@ -39,36 +38,30 @@ final class CellQueue {
     this.expected = expected;
   }
 
-  /** Returns the next cell's position, or -1. */
-  int next() {
+  @Nullable NearCell next() {
     Ranking measured = work.measuredCells;
     while (measured.peek() > measuredTo) {
       if (measuredTo < Float.MAX_VALUE) {
         measuredTo = work.cells.limitOf(measured.length() == 0 ? expected : measured.length() / 2);
         measure(0);
       } else if (!openRegions(Math.max(regions.size(), FIRST_REGIONS + expected / 8))) {
-        return -1;
+        return null;
       }
     }
-    rank = measured.peek();
+    float rank = measured.peek();
     int position = work.estimatedPositions[measured.take()];
     if (REGIONS_AHEAD * (work.cellOrigins.region(position) + 1) > regions.size()) {
       openRegions((regions.size() + 1) / 2);
     }
-    return position;
+    return new NearCell(regionAt(position), cellAt(position), rank);
   }
 
-  OpenRegion regionAt(int position) {
+  private OpenRegion regionAt(int position) {
     return regions.get(work.cellOrigins.region(position));
   }
 
-  int cellAt(int position) {
+  private int cellAt(int position) {
     return work.cellOrigins.slot(position);
-  }
-
-  /** What the last cell ranked by: its centroid's score less its reach. */
-  float rank() {
-    return rank;
   }
 
   /** Measures the cells from this position on whose estimates are low enough. */

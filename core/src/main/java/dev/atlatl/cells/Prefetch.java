@@ -11,6 +11,12 @@ final class Prefetch {
   static final int MAX_SPANS = 32;
 
   private static final int LINE = 64;
+  private static final int LINE_INTS = LINE / Integer.BYTES;
+
+  @SuppressWarnings("ArrayRecordComponent")
+  record Ints(int[] array, int from, int length) {
+    static final Ints NONE = new Ints(new int[0], 0, 0);
+  }
 
   private final ByteBuffer[] buffers = new ByteBuffer[MAX_SPANS];
   private final int[] starts = new int[MAX_SPANS];
@@ -46,11 +52,26 @@ final class Prefetch {
     count = 0;
   }
 
-  /** Loads a span of an array now. */
-  void load(int[] array, int from, int length) {
+  /**
+   * Loads two spans of arrays now, by halves. Memory delivers four streams much faster than one,
+   * but only to a loop as tight as these.
+   */
+  void load(Ints one, Ints other) {
+    int[] a = one.array;
+    int[] b = other.array;
+    int halfA = one.length / 2;
+    int halfB = other.length / 2;
     int read = 0;
-    for (int at = from; at < from + length; at += LINE / Integer.BYTES) {
-      read += array[at];
+    int i = 0;
+    for (int both = Math.min(halfA, halfB); i < both; i += LINE_INTS) {
+      read +=
+          a[one.from + i] + a[one.from + halfA + i] + b[other.from + i] + b[other.from + halfB + i];
+    }
+    for (; i < halfA; i += LINE_INTS) {
+      read += a[one.from + i] + a[one.from + halfA + i];
+    }
+    for (; i < halfB; i += LINE_INTS) {
+      read += b[other.from + i] + b[other.from + halfB + i];
     }
     sum += read;
   }

@@ -12,6 +12,7 @@ import dev.atlatl.vector.Kernels;
 import dev.atlatl.vector.QueryCode;
 import dev.atlatl.vector.SignCodes;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One approximate search: it scans the codes of the nearest cells for as long as they still give
@@ -99,29 +100,56 @@ final class Probe implements AutoCloseable {
   /** Scans up to the wanted breadth, within these bounds. Returns whether the cells sufficed. */
   private boolean scan(double least, double most) {
     do {
-      int position = queue.next();
-      if (position < 0) {
+      NearCell one = nextCell();
+      if (one == null) {
         return false;
       }
-      scanned += scanCell(queue.regionAt(position), queue.cellAt(position), queue.rank());
-    } while (scanned < least || (scanned < most && scanned < breadth.wanted()));
+      NearCell other = wantsMore(scanned + one.blocks() * LANES, least, most) ? nextCell() : null;
+      // The kernel has too much to do between its loads for many of them to overlap.
+      prefetch.load(codesOf(one), codesOf(other));
+      scanned += scanCell(one);
+      scanned += other == null ? 0 : scanCell(other);
+    } while (wantsMore(scanned, least, most));
     return true;
   }
 
+  private boolean wantsMore(double after, double least, double most) {
+    return after < least || (after < most && after < breadth.wanted());
+  }
+
+  private @Nullable NearCell nextCell() {
+    NearCell cell = queue.next();
+    if (cell != null) {
+      breadth.pass(cell.rank(), cell.reach());
+    }
+    return cell;
+  }
+
+  /** Nothing under a filter, which may skip most blocks. */
+  private Prefetch.Ints codesOf(@Nullable NearCell cell) {
+    int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
+    return cell == null || cell.open().visit().matching() != null
+        ? Prefetch.Ints.NONE
+        : new Prefetch.Ints(
+            cell.open().region().codes(),
+            cell.firstBlock() * blockLength,
+            cell.blocks() * blockLength);
+  }
+
   /** Estimates a cell's rows, and returns what that counts toward the breadth. */
-  private double scanCell(OpenRegion open, int cell, float rank) {
+  private double scanCell(NearCell cell) {
+    OpenRegion open = cell.open();
     Region region = open.region();
-    breadth.pass(rank, region.reach(cell));
-    float centroidScore = rank + region.reach(cell);
-    int first = region.firstBlock()[cell];
-    int blocks = region.blocks(cell);
+    float centroidScore = cell.rank() + cell.reach();
+    int first = cell.firstBlock();
+    int blocks = cell.blocks();
     float fromCentroid =
         metric == Metric.DOT ? 1 : (float) Math.sqrt(2 * Math.max(0, centroidScore));
     QueryCode code = open.query().code;
-    if (region.ownOrigin()[cell] != 0) {
+    if (region.ownOrigin()[cell.number()] != 0) {
       float[] shifted = work.fromCell.vector;
       HalfVectors.subtract(
-          open.query().vector, region.centroids(), cell * (shifted.length / 2), shifted);
+          open.query().vector, region.centroids(), cell.number() * (shifted.length / 2), shifted);
       code = work.fromCell.code;
       code.set(shifted, fromCentroid);
     }
@@ -144,11 +172,7 @@ final class Probe implements AutoCloseable {
   }
 
   private int estimate(OpenRegion open, QueryCode code, int first, int blocks) {
-    // The kernel has too much to do between its loads for many of them to overlap.
-    int blockLength = SignCodes.blockLength(work.rotated.length / Integer.SIZE);
-    prefetch.load(open.region().codes(), first * blockLength, blocks * blockLength);
     int position = work.candidates.extend(blocks * LANES);
-
     KERNELS.estimate(
         open.region().codes(), first, blocks, code, work.candidates.scores(), position);
     work.candidateOrigins.set(position, open.number(), first, blocks);
