@@ -16,6 +16,9 @@ import dev.atlatl.vector.Ranking;
 final class Breadth {
   private static final Kernels KERNELS = Kernels.ACTIVE;
 
+  /** A centroid has so many bits for each one of a code. */
+  static final int CODES_PER_CENTROID = 16;
+
   /** How many of the best candidates tell whether the scan still pays. */
   private static final int LEADERS = 48;
 
@@ -24,6 +27,9 @@ final class Breadth {
 
   /** Far from all rows, every cell looks alike. This keeps such a query from scanning them all. */
   private static final double MAX_GROWTH = 32;
+
+  /** In typical breadths. Few queries like the rows scan more. */
+  private static final double LONG_SCAN = 5;
 
   private final int k;
   private final double typical;
@@ -52,6 +58,19 @@ final class Breadth {
 
   double least() {
     return typical / 2;
+  }
+
+  double most() {
+    return typical * MAX_GROWTH;
+  }
+
+  /**
+   * Whether the scan ended among cells that rank before its hits, and was unusually long or took
+   * twice as long as measuring all cells of the open regions would.
+   */
+  boolean wasInconclusive(double scanned, int openCells, float scoreLimit) {
+    return lastRank < scoreLimit
+        && scanned > Math.min(LONG_SCAN * typical, 2.0 * CODES_PER_CENTROID * openCells);
   }
 
   /** Notes the next cell of the scan. */
@@ -83,11 +102,15 @@ final class Breadth {
         : byLateShare * Math.min(MAX_GROWTH, growthFor(usualContrast / contrast()));
   }
 
-  /** Its 20th power: a contrast 3.5% under the effort's doubles the breadth. */
+  /**
+   * Its 20th power: a contrast 3.5% under the effort's doubles the breadth. Past that it grows
+   * three times as fast, since few queries like the rows fall so low.
+   */
   private static double growthFor(double shortfall) {
     double squared = shortfall * shortfall;
     double fifth = squared * squared * shortfall;
-    return (fifth * fifth) * (fifth * fifth);
+    double growth = (fifth * fifth) * (fifth * fifth);
+    return Math.max(growth, 3 * growth - 4);
   }
 
   /**

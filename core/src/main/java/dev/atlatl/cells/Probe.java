@@ -69,13 +69,19 @@ final class Probe implements AutoCloseable {
 
   List<Hit> run() {
     Rerank rerank = new Rerank(regions, nearest, work, prefetch);
+    int expected = (int) Math.min(3L * k + 16, Integer.MAX_VALUE);
     int ties;
     // Many equal vectors spread over cells and shards, and the smallest ids may be in any of them.
     do {
       scanWhileItPays(Math.max(breadth.least(), 2 * scanned));
       ties = nearest.ties();
-      rerank.run((int) Math.min(3L * k + 16, work.candidates.length()));
+      rerank.run(Math.min(expected, work.candidates.length()));
     } while (nearest.ties() - ties >= Math.max(k, Effort.MEASURED_K));
+    if (metric != Metric.DOT
+        && breadth.wasInconclusive(scanned, work.cells.length(), nearest.scoreLimit())) {
+      scanTightCells(nearest.scoreLimit());
+      rerank.run(Math.min(expected, work.candidates.length()));
+    }
     return nearest.hits(prefetch);
   }
 
@@ -94,6 +100,23 @@ final class Probe implements AutoCloseable {
       if (breadth.wanted() < 1.15 * scanned) {
         return;
       }
+    }
+  }
+
+  /**
+   * A wide cell's centroid lies much nearer to a far query than its rows do. So such cells can fill
+   * a whole scan, while the hits lie in tight cells behind them.
+   */
+  private void scanTightCells(float limit) {
+    int dim = work.stored.vector.length;
+    // Whatever its radius, a cell's best row by chance lies at most 13 / dim under its rank.
+    double lastRank = limit / (1 - Math.min(0.1, 13.0 / dim));
+    for (double spent = 0; spent < breadth.most(); spent += Breadth.CODES_PER_CENTROID) {
+      NearCell cell = queue.next();
+      if (cell == null || cell.rank() >= lastRank) {
+        return;
+      }
+      spent += cell.bestByChance(dim) <= limit ? scanCell(cell) : 0;
     }
   }
 
@@ -140,7 +163,7 @@ final class Probe implements AutoCloseable {
   private double scanCell(NearCell cell) {
     OpenRegion open = cell.open();
     Region region = open.region();
-    float centroidScore = cell.rank() + cell.reach();
+    float centroidScore = cell.centroidScore();
     int first = cell.firstBlock();
     int blocks = cell.blocks();
     float fromCentroid =

@@ -25,7 +25,7 @@ final class RegionEncoder {
    * Of two cells at one distance, the tighter holds more neighbours. This share of its squared
    * radius counts.
    */
-  private static final float WIDE_CELL_PENALTY = 0.3f;
+  static final float WIDE_CELL_PENALTY = 0.3f;
 
   /** A region takes its shard's origin unless that puts this share more of its cells so far. */
   private static final double MORE_FAR_CELLS = 0.1;

@@ -70,6 +70,23 @@ class CellsRecallTest {
     assertThat(recall(queries, query -> query)).isGreaterThan(0.9);
   }
 
+  /** Seen from the middle, the cloud's cells are the nearer ones, and its rows the farther. */
+  @Test
+  void itHoldsWhereWideCellsHideTightOnes() {
+    int dim = 256;
+    List<float[]> vectors = new ArrayList<>();
+    for (float[] point : clusters(dim, 3000, 1).apply(ROWS)) {
+      IntStream.range(0, dim).forEach(i -> point[i] *= 1.2f);
+      vectors.add(point);
+    }
+    for (float[] point : clusters(dim, 4, 12).apply(2000)) {
+      IntStream.range(0, dim).forEach(i -> point[i] *= 0.11f);
+      vectors.add(point);
+    }
+    build(vectors, Metric.L2);
+    assertThat(recall(clusters(dim, 1, 0).apply(100), query -> query)).isGreaterThan(0.9);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {30, 100})
   void itHoldsInTightClustersFarApart(int apart) {
