@@ -1,5 +1,6 @@
 package dev.atlatl.cells;
 
+import dev.atlatl.snapshot.Effort;
 import dev.atlatl.vector.Ranking;
 
 /**
@@ -21,6 +22,7 @@ final class Rerank {
   private final float[] estimates;
   private final int[] positions;
   private final int[] rows;
+  private int scored;
 
   Rerank(RegionQueue regions, Nearest nearest, Workspace work, Prefetch prefetch) {
     this.regions = regions;
@@ -37,15 +39,25 @@ final class Rerank {
     work.candidates.start(expected);
     for (int count = shortlist(); count > 0; count = shortlist()) {
       int size = findNewRows(count);
-      for (int from = 0; from < size && estimates[from] <= nearest.scoreLimit(); ) {
+      for (int from = 0; from < size && estimates[from] <= limit(); ) {
         from = scoreGroup(from, size);
       }
     }
   }
 
+  /**
+   * A query's greatest distance may be smaller than the errors of the estimates. So it ends the
+   * rerank only after the best few rows are scored.
+   */
+  private float limit() {
+    return nearest.missing() > 0 && scored < Effort.MEASURED_K
+        ? Float.MAX_VALUE
+        : nearest.scoreLimit();
+  }
+
   private int shortlist() {
     Ranking candidates = work.candidates;
-    float limit = nearest.scoreLimit();
+    float limit = limit();
     long wanted = SHORTLIST;
     if (nearest.missing() == 0) {
       candidates.endAt(limit);
@@ -85,7 +97,7 @@ final class Rerank {
 
   /** Returns where the group ended. */
   private int scoreGroup(int from, int size) {
-    float limit = nearest.scoreLimit();
+    float limit = limit();
     int bytes = shards[from].vectors.bytesPerRow();
     int most = Math.max(nearest.missing(), 1 + GROUP_BYTES / bytes);
     int to = from;
@@ -97,7 +109,7 @@ final class Rerank {
     for (int i = from; i < to; i++) {
       nearest.offer(shards[i], rows[i]);
     }
-
+    scored += to - from;
     return to;
   }
 }

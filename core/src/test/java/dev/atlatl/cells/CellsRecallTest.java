@@ -70,6 +70,24 @@ class CellsRecallTest {
     assertThat(recall(queries, query -> query)).isGreaterThan(0.9);
   }
 
+  @Test
+  void aSmallGreatestDistanceLosesNoNearDuplicate() {
+    List<float[]> vectors = clusters(8, 20, 2).apply(5000);
+    build(vectors, Metric.L2);
+    try (IndexReader reader = IndexReader.open(index)) {
+      vectors.forEach(vector -> vector[0] += 0.001f);
+      long nearest =
+          vectors.stream()
+              .filter(vector -> reader.search(Query.nearest(vector)).get(0).distance() <= 0.002)
+              .count();
+      long within =
+          vectors.stream()
+              .filter(vector -> !reader.search(Query.nearest(vector).maxDistance(0.002)).isEmpty())
+              .count();
+      assertThat(within).isEqualTo(nearest).isGreaterThan(4950);
+    }
+  }
+
   /** Seen from the middle, the cloud's cells are the nearer ones, and its rows the farther. */
   @Test
   void itHoldsWhereWideCellsHideTightOnes() {
