@@ -154,7 +154,12 @@ final class GroupTrial implements AutoCloseable {
     Effort scaled =
         new Effort(effort.breadth() * share, effort.depth(), partial ? 0 : effort.contrast());
     return new Request(
-        query.vector(), k, scaled, partial ? limitOf(index) : Float.POSITIVE_INFINITY, scope);
+        query.vector(),
+        k,
+        scaled,
+        partial ? limitOf(index) : Float.POSITIVE_INFINITY,
+        scope,
+        partial);
   }
 
   private float limitOf(int query) {

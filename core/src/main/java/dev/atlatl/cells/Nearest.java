@@ -40,6 +40,11 @@ final class Nearest {
     return Math.min(distance.scoreOf(limit), Float.MAX_VALUE);
   }
 
+  /** Whether no hit has set the limit yet. */
+  boolean hasGivenLimit() {
+    return missing() > 0 && !request.partial();
+  }
+
   /** How many hits are still missing. */
   int missing() {
     return request.k() - found.size();

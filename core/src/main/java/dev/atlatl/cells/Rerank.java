@@ -50,7 +50,7 @@ final class Rerank {
    * rerank only after the best few rows are scored.
    */
   private float limit() {
-    return nearest.missing() > 0 && scored < Effort.MEASURED_K
+    return nearest.hasGivenLimit() && scored < Effort.MEASURED_K
         ? Float.MAX_VALUE
         : nearest.scoreLimit();
   }
